@@ -1,0 +1,90 @@
+import { ScanCommand } from '@aws-sdk/lib-dynamodb';
+import type { TransferState } from '../ledger/transfer.ts';
+import type { Clock } from '../runtime/clock.ts';
+import type { Item } from '../runtime/dynamo.ts';
+import type { BankTable } from '../store/bank-table.ts';
+import type { Key } from '../store/keys.ts';
+import { checkRecord, type Verdict } from './checks.ts';
+import type { Finding } from './inspection.ts';
+import { batchingReader } from './reader.ts';
+
+const RECORDS_PER_SLICE = 1000;
+const MOST_FINDINGS_KEPT = 100;
+const REREADS = 2;
+const BEFORE_REREAD_MS = 100;
+
+/** An audit so far. It is small and plain JSON, whatever the ledger's size, so it can be stored and resumed. */
+export interface AuditProgress {
+  /** The first of these is being read. The audit has ended when none is left. */
+  banksLeft: string[];
+  after?: Key;
+  records: number;
+  transfers: Record<TransferState, number>;
+  findingCount: number;
+  /** The first hundred. */
+  findings: Finding[];
+}
+
+export interface AuditOptions {
+  /** By bank. */
+  tables: ReadonlyMap<string, BankTable>;
+  clock: Clock;
+  recordsPerSlice?: number;
+}
+
+export function startAudit({ tables }: AuditOptions): AuditProgress {
+  const transfers = { accepted: 0, debited: 0, settled: 0, rejected: 0, refunded: 0 };
+  return { banksLeft: [...tables.keys()], records: 0, transfers, findingCount: 0, findings: [] };
+}
+
+/** Checks the next page of records. It reads only the tables, and is right while money is moving. */
+export async function auditSlice(options: AuditOptions, progress: AuditProgress): Promise<AuditProgress> {
+  const [bank = '', ...otherBanks] = progress.banksLeft;
+  const table = options.tables.get(bank);
+  if (table === undefined) return { ...progress, banksLeft: otherBanks, after: undefined };
+
+  const { Items = [], LastEvaluatedKey } = await table.dynamo.send(
+    new ScanCommand({
+      TableName: table.name,
+      ExclusiveStartKey: progress.after,
+      Limit: options.recordsPerSlice ?? RECORDS_PER_SLICE,
+      ConsistentRead: true,
+    }),
+  );
+  const verdicts = await checkPage(options, bank, Items);
+
+  const transfers = { ...progress.transfers };
+  for (const { transfer } of verdicts) if (transfer) transfers[transfer.state]++;
+  const findings = verdicts.flatMap((verdict) => verdict.findings);
+  return {
+    banksLeft: LastEvaluatedKey ? progress.banksLeft : otherBanks,
+    after: LastEvaluatedKey as Key | undefined,
+    records: progress.records + Items.length,
+    transfers,
+    findingCount: progress.findingCount + findings.length,
+    findings: [...progress.findings, ...findings].slice(0, MOST_FINDINGS_KEPT),
+  };
+}
+
+export async function auditAll(options: AuditOptions): Promise<AuditProgress> {
+  let progress = startAudit(options);
+  while (progress.banksLeft.length > 0) progress = await auditSlice(options, progress);
+  return progress;
+}
+
+/** A scan can show half of a commit. So a suspect's links are read again, and only what stays wrong is reported. */
+async function checkPage({ tables, clock }: AuditOptions, bank: string, items: Item[]): Promise<Verdict[]> {
+  let read = batchingReader(tables, clock, { bank, items });
+  let checked = await Promise.all(items.map(async (item) => ({ item, verdict: await checkRecord(bank, item, read) })));
+  for (let reread = 0; reread < REREADS && checked.some(({ verdict }) => verdict.findings.length > 0); reread++) {
+    await clock.sleep(BEFORE_REREAD_MS);
+    read = batchingReader(tables, clock);
+    checked = await Promise.all(
+      checked.map(async ({ item, verdict }) => ({
+        item,
+        verdict: verdict.findings.length > 0 ? await checkRecord(bank, item, read) : verdict,
+      })),
+    );
+  }
+  return checked.map(({ verdict }) => verdict);
+}

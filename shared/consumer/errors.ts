@@ -1,0 +1,14 @@
+/** A message that can never succeed. It is parked at once, with this error as its reason. */
+export class PoisonMessage extends Error {
+  override readonly name: string = 'PoisonMessage';
+}
+
+/** The key was seen before with another payload. Skipping it as a repeat would hide a producer's bug. */
+export class PayloadMismatch extends PoisonMessage {
+  override readonly name = 'PayloadMismatch';
+}
+
+/** Another writer or a throttle stopped the commit. Nothing was written. */
+export class Conflict extends Error {
+  override readonly name = 'Conflict';
+}

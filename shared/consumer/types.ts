@@ -1,0 +1,68 @@
+import type { DynamoDBDocumentClient, TransactWriteCommandInput } from '@aws-sdk/lib-dynamodb';
+import type { SQSRecord } from 'aws-lambda';
+import type { ZodType } from 'zod';
+import type { Clock } from '../runtime/clock.ts';
+import type { Item } from '../runtime/dynamo.ts';
+
+export type Write = NonNullable<TransactWriteCommandInput['TransactItems']>[number];
+
+/** A record that exists already, with a `fingerprint`, and that moves on once: a step of a state machine. */
+export interface Transition {
+  /** Attribute values that the record must have. The transition must change one of them. */
+  from: Item;
+  set: Item;
+  remove?: string[];
+}
+
+/** What one message does. All of it commits together with the dedupe record, or none of it. */
+export interface Work<Result = unknown> {
+  /** If a condition on one of these fails, the messages are decided again. */
+  effects: Write[];
+  /** By default the dedupe record is created bare. It can keep more, or be an existing record that moves on. */
+  record?: { create: Item } | { transition: Transition };
+  /** Passed to `onOutcome` after the commit. */
+  result?: Result;
+}
+
+export interface Dedupe<Message> {
+  tableName: string;
+  /** The dedupe record's primary key. Take it from the message's meaning: a redrive changes its SQS id. */
+  keyOf(message: Message): Item;
+  /** Equal for true repeats. The same key with another fingerprint is an error. */
+  fingerprintOf(message: Message): string;
+  /** How long a created record is kept. Seconds are written to its `ttl` attribute: enable TTL on that. */
+  retention: 'forever' | { seconds: number };
+}
+
+/** The queue that the messages come from. `sqsSource` makes one. */
+export interface Source {
+  /** The longest that a message can live: the queue's retention plus its dead-letter queue's. */
+  messageLifetimeSeconds: number;
+  park(record: SQSRecord, reason: string): Promise<void>;
+  postpone(record: SQSRecord): Promise<void>;
+}
+
+export type Outcome<Result = unknown> =
+  | { status: 'committed'; result?: Result }
+  | { status: 'repeated' }
+  | { status: 'parked'; reason: string }
+  | { status: 'failed'; error: unknown };
+
+export interface ConsumerOptions<Message, Result = unknown> {
+  dynamo: DynamoDBDocumentClient;
+  source: Source;
+  /** Validates the JSON body. */
+  schema: ZodType<Message>;
+  dedupe: Dedupe<Message>;
+  /** Messages of one group share a transaction, and groups run concurrently. By default each key is a group. */
+  groupOf?(message: Message): string;
+  /** Reads what it needs and returns one `Work` for each message, in order. It may run many times, so it must not write. */
+  decide(messages: Message[]): Promise<Work<Result>[]>;
+  /** Runs for a true repeat, with its dedupe record. It must be safe to run twice. */
+  onRepeat?(message: Message, record: Item): Promise<void>;
+  /** Says which of the application's own errors no retry can cure, beside `PoisonMessage`. */
+  isPoison?(error: unknown): boolean;
+  /** Hears how each message ended, for logs and metrics. `message` is missing if the body was not valid. */
+  onOutcome?(outcome: Outcome<Result>, record: SQSRecord, message?: Message): void;
+  clock?: Clock;
+}

@@ -1,0 +1,49 @@
+import * as z from 'zod';
+import type { RefusalCode } from '../ledger/refusal.ts';
+
+/** Every error that the API gives, with its HTTP status. The codes are stable: programs may depend on them. */
+export const PROBLEM_STATUS = {
+  invalid_json: 400,
+  invalid_request: 400,
+  unauthorized: 401,
+  forbidden: 403,
+  not_found: 404,
+  method_not_allowed: 405,
+  account_exists: 409,
+  balance_not_zero: 409,
+  body_too_large: 413,
+  invalid_amount: 422,
+  unknown_currency: 422,
+  unknown_bank: 422,
+  reserved_name: 422,
+  same_account: 422,
+  currency_mismatch: 422,
+  deadline_too_far: 422,
+  idempotency_key_reused: 422,
+  internal_error: 500,
+  try_again: 503,
+} as const satisfies Record<RefusalCode, number> & Record<string, number>;
+export type ProblemCode = keyof typeof PROBLEM_STATUS;
+
+/** An RFC 9457 problem document. */
+export const ProblemView = z.object({
+  type: z.string(),
+  title: z.string(),
+  status: z.int(),
+  code: z.enum(Object.keys(PROBLEM_STATUS) as ProblemCode[]),
+  detail: z.string(),
+});
+export type ProblemView = z.infer<typeof ProblemView>;
+
+/** A request that is wrong as HTTP. One that breaks the ledger's rules is a `Refusal`. */
+export class Problem extends Error {
+  override readonly name = 'Problem';
+  readonly code: ProblemCode;
+  readonly headers: Record<string, string>;
+
+  constructor(code: ProblemCode, detail: string, headers: Record<string, string> = {}) {
+    super(detail);
+    this.code = code;
+    this.headers = headers;
+  }
+}

@@ -1,0 +1,115 @@
+// The API's routes. The gateway, the function's router and the OpenAPI document are all built from this table.
+import * as z from 'zod';
+import { AccountId } from '../ledger/ids.ts';
+import * as schemas from './schemas.ts';
+
+export interface Route {
+  method: 'GET' | 'PUT' | 'PATCH' | 'POST';
+  path: string;
+  summary: string;
+  /** Needs no token, and may be cached. */
+  isPublic?: true;
+  params?: z.ZodObject;
+  query?: z.ZodObject;
+  headers?: z.ZodObject;
+  body?: z.ZodType;
+  response: z.ZodType;
+  /** What each status of success means. */
+  statuses: Record<number, string>;
+}
+
+// A malformed id names nothing, so reading it is a 404 like any other.
+const AnyId = z.object({ id: z.string() });
+
+export const ROUTES = {
+  openAccount: {
+    method: 'PUT',
+    path: '/v1/accounts/{id}',
+    summary: 'Open an account',
+    params: z.object({ id: AccountId }),
+    body: schemas.OpenAccountRequest,
+    response: schemas.AccountView,
+    statuses: { 201: 'Opened', 200: 'The caller had opened it already, in the same way' },
+  },
+  listAccounts: {
+    method: 'GET',
+    path: '/v1/accounts',
+    summary: "List the caller's accounts",
+    query: schemas.AccountsQuery,
+    response: schemas.AccountsView,
+    statuses: { 200: 'A page of accounts, by id' },
+  },
+  getAccount: {
+    method: 'GET',
+    path: '/v1/accounts/{id}',
+    summary: 'Read an account',
+    params: AnyId,
+    query: schemas.AccountQuery,
+    response: schemas.AccountView,
+    statuses: { 200: 'The account' },
+  },
+  setAccountStatus: {
+    method: 'PATCH',
+    path: '/v1/accounts/{id}',
+    summary: 'Freeze, close or reopen an account',
+    params: AnyId,
+    body: schemas.SetStatusRequest,
+    response: schemas.AccountView,
+    statuses: { 200: 'The account, with that status' },
+  },
+  listEntries: {
+    method: 'GET',
+    path: '/v1/accounts/{id}/entries',
+    summary: "List an account's entries",
+    params: AnyId,
+    query: schemas.EntriesQuery,
+    response: schemas.EntriesView,
+    statuses: { 200: 'A page of entries, newest first' },
+  },
+  createTransfer: {
+    method: 'POST',
+    path: '/v1/accounts/{id}/transfers',
+    summary: 'Pay from an account',
+    params: AnyId,
+    headers: schemas.TransferHeaders,
+    body: schemas.TransferRequest,
+    response: schemas.TransferView,
+    statuses: {
+      202: 'Accepted. `Location` names the transfer, and a repeat has `Idempotent-Replayed: true`',
+      200: 'The caller asked to wait, and the transfer has ended',
+    },
+  },
+  getTransfer: {
+    method: 'GET',
+    path: '/v1/transfers/{id}',
+    summary: 'Read a transfer',
+    params: AnyId,
+    response: schemas.TransferView,
+    statuses: { 200: 'The transfer' },
+  },
+  listBanks: {
+    method: 'GET',
+    path: '/v1/banks',
+    summary: 'List the banks',
+    isPublic: true,
+    response: schemas.BanksView,
+    statuses: { 200: 'The banks' },
+  },
+  getOpenApi: {
+    method: 'GET',
+    path: '/v1/openapi.json',
+    summary: 'Describe this API',
+    isPublic: true,
+    response: z.looseObject({}),
+    statuses: { 200: 'An OpenAPI 3.1 document' },
+  },
+} as const satisfies Record<string, Route>;
+
+export type RouteName = keyof typeof ROUTES;
+
+export const NAMED_ROUTES = Object.entries(ROUTES) as [RouteName, Route][];
+
+export type ResponseOf<Name extends RouteName> = z.output<(typeof ROUTES)[Name]['response']>;
+
+/** The Cognito group whose members are operators. */
+export const OPERATOR_GROUP = 'operators';

@@ -1,0 +1,57 @@
+import type { Account } from './account.ts';
+import { transferId } from './ids.ts';
+import { parseAmount } from './money.ts';
+import { Refusal } from './refusal.ts';
+import { DAY_MS, later, type Timestamp } from './time.ts';
+import type { Priority, Transfer } from './transfer.ts';
+
+const DEFAULT_DEADLINE_MS = DAY_MS;
+const LONGEST_DEADLINE_MS = 7 * DAY_MS;
+
+export interface Order {
+  idempotencyKey: string;
+  to: string;
+  amount: string;
+  currency: string;
+  priority: Priority;
+  reference?: string;
+  expiresAt?: Timestamp;
+}
+
+/**
+ * Turns an order into a transfer. Nothing that can change is checked here: funds, status and a passed
+ * deadline are the debit's business. So an order that was accepted once passes again, however late.
+ */
+export function accept(payer: Account, order: Order, now: Timestamp): Transfer {
+  const { to, currency, priority, reference } = order;
+  if (to === payer.id) throw new Refusal('same_account', 'an account cannot pay itself');
+  if (currency !== payer.currency) {
+    throw new Refusal('currency_mismatch', `${payer.id} holds ${payer.currency}, not ${currency}`);
+  }
+  const amount = parseAmount(order.amount, currency);
+  const expiresAt = order.expiresAt ?? later(now, DEFAULT_DEADLINE_MS);
+  if (expiresAt > later(now, LONGEST_DEADLINE_MS)) {
+    throw new Refusal('deadline_too_far', 'expiresAt must be at most 7 days ahead');
+  }
+  return {
+    terms: { id: transferId(payer.id, order.idempotencyKey), from: payer.id, to, amount, currency, expiresAt },
+    priority,
+    reference,
+    hasOwnDeadline: order.expiresAt !== undefined,
+    state: 'accepted',
+    attempt: 0,
+    acceptedAt: now,
+  };
+}
+
+/** Compares meaning, not spelling. Priority changes only how fast a transfer goes, so it may differ. */
+export function isSameOrder(first: Transfer, repeat: Transfer): boolean {
+  return (
+    first.terms.to === repeat.terms.to &&
+    first.terms.amount === repeat.terms.amount &&
+    first.terms.currency === repeat.terms.currency &&
+    first.reference === repeat.reference &&
+    first.hasOwnDeadline === repeat.hasOwnDeadline &&
+    (!first.hasOwnDeadline || first.terms.expiresAt === repeat.terms.expiresAt)
+  );
+}

@@ -1,0 +1,37 @@
+import { type Caller, maySetStatus } from './access.ts';
+import { type Account, type AccountStatus, type Entry, nextEntry } from './account.ts';
+import { hasReservedName } from './ids.ts';
+import { Refusal } from './refusal.ts';
+import type { Timestamp } from './time.ts';
+
+export type Opening = Pick<Account, 'id' | 'currency' | 'name'> & { owner: string };
+
+export function openAccount(opening: Opening, now: Timestamp): Entry {
+  if (hasReservedName(opening.id)) throw new Refusal('reserved_name', 'names that begin with "treasury" are reserved');
+  return nextEntry({ ...opening, version: 0, balance: 0n, status: 'open' }, { kind: 'opening', amount: 0n, at: now });
+}
+
+export function isSameOpening(account: Account, opening: Opening): boolean {
+  return account.owner === opening.owner && account.currency === opening.currency && account.name === opening.name;
+}
+
+/** Gives no entry when the account already has that status. */
+export function changeStatus(
+  caller: Caller,
+  account: Account,
+  status: AccountStatus,
+  now: Timestamp,
+): Entry | undefined {
+  if (!maySetStatus(caller, account, status)) {
+    throw new Refusal(
+      'forbidden',
+      'only an operator freezes or changes a frozen account; only its owner closes or reopens it',
+    );
+  }
+  if (status === account.status) return undefined;
+  if (status === 'closed' && account.owner === undefined) throw new Refusal('forbidden', 'a treasury cannot be closed');
+  if (status === 'closed' && account.balance !== 0n) {
+    throw new Refusal('balance_not_zero', 'an account closes only at a balance of zero');
+  }
+  return nextEntry({ ...account, status }, { kind: 'status', amount: 0n, at: now });
+}

@@ -1,0 +1,47 @@
+import * as z from 'zod';
+import { AccountId, TransferId, treasuryCurrency } from './ids.ts';
+import { Currency, MinorUnits } from './money.ts';
+import { Timestamp } from './time.ts';
+
+export const AccountStatus = z.enum(['open', 'frozen', 'closed']);
+export type AccountStatus = z.infer<typeof AccountStatus>;
+
+export const Account = z.object({
+  id: AccountId,
+  /** The number of entries so far. */
+  version: z.int().nonnegative(),
+  currency: Currency,
+  balance: MinorUnits,
+  status: AccountStatus,
+  /** The token subject who opened it. A treasury has none. */
+  owner: z.string().optional(),
+  name: z.string().optional(),
+});
+export type Account = z.infer<typeof Account>;
+
+export const EntryKind = z.enum(['opening', 'status', 'debit', 'credit', 'refund']);
+
+/** One change, with the account's whole state after it. An account is its last entry. */
+export const Entry = z.object({
+  kind: EntryKind,
+  amount: MinorUnits,
+  transferId: TransferId.optional(),
+  at: Timestamp,
+  account: Account,
+});
+export type Entry = z.infer<typeof Entry>;
+
+/** The entry that follows the account's last one. Storing it fails if another writer took that version first. */
+export function nextEntry(account: Account, change: Omit<Entry, 'account'>): Entry {
+  return { ...change, account: { ...account, version: account.version + 1, balance: account.balance + change.amount } };
+}
+
+/** A treasury exists before its first entry. No other account does. */
+export function accountWithoutEntries(id: string): Account | undefined {
+  const currency = treasuryCurrency(id);
+  return currency === undefined ? undefined : { id, version: 0, currency, balance: 0n, status: 'open' };
+}
+
+export function isTreasury(account: Account): boolean {
+  return treasuryCurrency(account.id) !== undefined;
+}

@@ -1,0 +1,47 @@
+import { createHash } from 'node:crypto';
+import * as z from 'zod';
+import { CURRENCY_DIGITS } from './currencies.ts';
+
+export const BankName = z
+  .string()
+  .regex(/^[a-z][a-z0-9]{0,15}$/, 'must be 1 to 16 lower-case letters and digits, starting with a letter');
+
+export const AccountId = z
+  .string()
+  .max(64, 'must be at most 64 characters')
+  .regex(/^[a-z0-9]+-[a-z0-9-]+$/, 'must be <bank>-<name> in lower-case letters, digits and hyphens');
+
+export const TransferId = z.string().regex(/^[a-z0-9]{1,16}-[0-9a-f]{32}$/, 'must be <bank>-<32 hex digits>');
+
+/** Account ids and transfer ids begin with their bank. That is all the routing there is. */
+export function bankOf(id: string): string {
+  return id.slice(0, id.indexOf('-'));
+}
+
+export function nameOf(accountId: string): string {
+  return accountId.slice(accountId.indexOf('-') + 1);
+}
+
+export function hasReservedName(accountId: string): boolean {
+  return nameOf(accountId).startsWith('treasury');
+}
+
+export function treasuryId(bank: string, currency: string): string {
+  return `${bank}-treasury-${currency.toLowerCase()}`;
+}
+
+/** The currency of a treasury, or undefined for any other account. */
+export function treasuryCurrency(accountId: string): string | undefined {
+  const currency = /^treasury-([a-z]{3})$/.exec(nameOf(accountId))?.[1]?.toUpperCase();
+  return currency && CURRENCY_DIGITS.has(currency) ? currency : undefined;
+}
+
+/** 128 bits of SHA-256. Going through JSON keeps ("a-b", "c") apart from ("a", "b-c"). */
+export function digest(parts: readonly unknown[]): string {
+  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 32);
+}
+
+/** The same payer and key always name the same transfer, so storing it only if absent is the API's idempotency. */
+export function transferId(payerId: string, idempotencyKey: string): string {
+  return `${bankOf(payerId)}-${digest([payerId, idempotencyKey])}`;
+}

@@ -1,0 +1,44 @@
+import * as z from 'zod';
+import { CURRENCY_DIGITS } from './currencies.ts';
+import { Refusal } from './refusal.ts';
+
+export const AMOUNT_LIMIT = 10n ** 18n;
+export const DECIMAL = /^(0|[1-9]\d*)(?:\.(\d+))?$/;
+
+export const Currency = z
+  .string()
+  .refine((code) => CURRENCY_DIGITS.has(code), 'must be an upper-case ISO 4217 code, such as "EUR"');
+
+/** A bigint in code and a string of digits in records and messages, so that it never passes through a float. */
+export const MinorUnits = z.codec(z.string().regex(/^-?\d{1,38}$/), z.bigint(), {
+  decode: (digits) => BigInt(digits),
+  encode: (units) => units.toString(),
+});
+
+function digitsOf(currency: string): number {
+  const digits = CURRENCY_DIGITS.get(currency);
+  if (digits === undefined) throw new Refusal('unknown_currency', `${currency} is not an ISO 4217 currency code`);
+  return digits;
+}
+
+/** "12.3" EUR is 1230n. Refuses what it would have to round. */
+export function parseAmount(decimal: string, currency: string): bigint {
+  const digits = digitsOf(currency);
+  const [, whole, fraction = ''] = DECIMAL.exec(decimal) ?? [];
+  if (whole === undefined) throw new Refusal('invalid_amount', 'amount must be a positive decimal, such as "12.30"');
+  if (fraction.length > digits) {
+    throw new Refusal('invalid_amount', `amount has too many decimals: ${currency} has ${digits}`);
+  }
+  const units = BigInt(whole + fraction.padEnd(digits, '0'));
+  if (units === 0n) throw new Refusal('invalid_amount', 'amount must be more than zero');
+  if (units >= AMOUNT_LIMIT) throw new Refusal('invalid_amount', 'amount must be below 10^18 minor units');
+  return units;
+}
+
+/** -1230n EUR is "-12.30". */
+export function formatAmount(units: bigint, currency: string): string {
+  if (units < 0n) return `-${formatAmount(-units, currency)}`;
+  const digits = digitsOf(currency);
+  const padded = units.toString().padStart(digits + 1, '0');
+  return digits === 0 ? padded : `${padded.slice(0, -digits)}.${padded.slice(-digits)}`;
+}

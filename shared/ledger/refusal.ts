@@ -1,0 +1,24 @@
+export type RefusalCode =
+  | 'invalid_amount'
+  | 'unknown_currency'
+  | 'unknown_bank'
+  | 'reserved_name'
+  | 'same_account'
+  | 'currency_mismatch'
+  | 'deadline_too_far'
+  | 'idempotency_key_reused'
+  | 'account_exists'
+  | 'balance_not_zero'
+  | 'forbidden'
+  | 'not_found';
+
+/** A request that the rules do not allow. Nothing is stored. The message is written for the caller. */
+export class Refusal extends Error {
+  override readonly name = 'Refusal';
+  readonly code: RefusalCode;
+
+  constructor(code: RefusalCode, message: string) {
+    super(message);
+    this.code = code;
+  }
+}

@@ -1,0 +1,13 @@
+import * as z from 'zod';
+
+/** Always UTC with milliseconds, so that comparing two of them as text compares them as times. */
+export const Timestamp = z.iso.datetime({ precision: 3 });
+export type Timestamp = z.infer<typeof Timestamp>;
+
+export const MINUTE_MS = 60_000;
+export const HOUR_MS = 60 * MINUTE_MS;
+export const DAY_MS = 24 * HOUR_MS;
+
+export function later(time: Timestamp, byMs: number): Timestamp {
+  return new Date(Date.parse(time) + byMs).toISOString();
+}

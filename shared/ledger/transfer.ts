@@ -1,0 +1,94 @@
+import * as z from 'zod';
+import { AccountId, bankOf, digest, TransferId } from './ids.ts';
+import { AMOUNT_LIMIT, Currency, MinorUnits } from './money.ts';
+import { Timestamp } from './time.ts';
+
+/** What both banks must agree on. Every message carries the terms, since no bank reads another's table. */
+export const Terms = z
+  .object({
+    id: TransferId,
+    from: AccountId,
+    to: AccountId,
+    amount: MinorUnits,
+    currency: Currency,
+    expiresAt: Timestamp,
+  })
+  .refine((terms) => terms.amount > 0n && terms.amount < AMOUNT_LIMIT, 'the amount is out of range')
+  .refine((terms) => terms.from !== terms.to, 'payer and payee are one account')
+  .refine((terms) => bankOf(terms.id) === bankOf(terms.from), "the id does not name the payer's bank");
+export type Terms = z.infer<typeof Terms>;
+
+export function fingerprintOf({ id, from, to, amount, currency, expiresAt }: Terms): string {
+  return digest([id, from, to, amount.toString(), currency, expiresAt]);
+}
+
+export const Priority = z.enum(['express', 'bulk']);
+export type Priority = z.infer<typeof Priority>;
+
+export const TransferState = z.enum(['accepted', 'debited', 'settled', 'rejected', 'refunded']);
+export type TransferState = z.infer<typeof TransferState>;
+
+export function isFinal(state: TransferState): boolean {
+  return state !== 'accepted' && state !== 'debited';
+}
+
+export const RejectReason = z.enum(['insufficient_funds', 'account_frozen', 'account_closed', 'expired']);
+export type RejectReason = z.infer<typeof RejectReason>;
+
+export const DeclineReason = z.enum([
+  'unknown_account',
+  'account_frozen',
+  'account_closed',
+  'currency_mismatch',
+  'expired',
+]);
+export type DeclineReason = z.infer<typeof DeclineReason>;
+
+/** What travels with a transfer from record to message to record. A higher `attempt` asks for a step again. */
+const Envelope = z.object({ terms: Terms, priority: Priority, attempt: z.int().nonnegative() });
+export type Envelope = z.infer<typeof Envelope>;
+
+/** The saga's state, kept by the payer's bank. */
+export const Transfer = Envelope.extend({
+  state: TransferState,
+  reason: z.union([RejectReason, DeclineReason]).optional(),
+  reference: z.string().optional(),
+  /** False when `expiresAt` is the default, which a repeated request cannot be expected to match. */
+  hasOwnDeadline: z.boolean(),
+  acceptedAt: Timestamp,
+  debitedAt: Timestamp.optional(),
+  endedAt: Timestamp.optional(),
+  /** The payer's entries that this transfer posted. */
+  debitVersion: z.int().optional(),
+  refundVersion: z.int().optional(),
+});
+export type Transfer = z.infer<typeof Transfer>;
+
+/** The payee's decision, kept by the payee's bank. It never changes and never expires. */
+export const Receipt = z.discriminatedUnion('outcome', [
+  Envelope.extend({ outcome: z.literal('credited'), creditVersion: z.int(), at: Timestamp }),
+  Envelope.extend({ outcome: z.literal('declined'), reason: DeclineReason, at: Timestamp }),
+]);
+export type Receipt = z.infer<typeof Receipt>;
+
+/** A message that asks one bank for one move of the saga. */
+export const Step = z.discriminatedUnion('kind', [
+  Envelope.extend({ kind: z.literal('debit') }),
+  Envelope.extend({ kind: z.literal('credit') }),
+  Envelope.extend({ kind: z.literal('settle') }),
+  Envelope.extend({ kind: z.literal('refund'), reason: DeclineReason }),
+]);
+export type Step = z.infer<typeof Step>;
+
+export function historyOf({
+  state,
+  acceptedAt,
+  debitedAt,
+  endedAt,
+}: Transfer): { state: TransferState; at: Timestamp }[] {
+  return [
+    { state: 'accepted', at: acceptedAt },
+    ...(debitedAt ? [{ state: 'debited', at: debitedAt } as const] : []),
+    ...(endedAt ? [{ state, at: endedAt }] : []),
+  ];
+}

@@ -1,0 +1,22 @@
+// How a bank's table is laid out. The stacks, the functions and the audit all take it from here.
+
+export type Key = { pk: string; sk: number };
+
+export const entryKey = (accountId: string, version: number): Key => ({ pk: accountPartition(accountId), sk: version });
+export const transferKey = (transferId: string): Key => ({ pk: `transfer#${transferId}`, sk: 0 });
+export const receiptKey = (transferId: string): Key => ({ pk: `receipt#${transferId}`, sk: 0 });
+
+export function accountPartition(accountId: string): string {
+  return `account#${accountId}`;
+}
+
+/** The account id or transfer id in a partition key. */
+export function idInPartition(pk: string): string {
+  return pk.slice(pk.indexOf('#') + 1);
+}
+
+/** Holds opening entries only. */
+export const OWNER_INDEX = { name: 'byOwner', partitionKey: 'openedBy', sortKey: 'pk' } as const;
+
+/** Holds a transfer until it ends. It is spread over several keys, because one key takes 1,000 writes a second. */
+export const UNFINISHED_INDEX = { name: 'unfinished', partitionKey: 'dueShard', sortKey: 'dueAt', shards: 8 } as const;

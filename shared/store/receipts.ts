@@ -1,0 +1,22 @@
+import { UpdateCommand } from '@aws-sdk/lib-dynamodb';
+import { isConditionFailure } from '../runtime/dynamo.ts';
+import type { BankTable } from './bank-table.ts';
+import { receiptKey } from './keys.ts';
+
+/** The change reaches the stream, and so the reply is sent again. The decision itself stays as it is. */
+export async function raiseReceiptAttempt(table: BankTable, transferId: string, attempt: number): Promise<void> {
+  try {
+    await table.dynamo.send(
+      new UpdateCommand({
+        TableName: table.name,
+        Key: receiptKey(transferId),
+        UpdateExpression: 'SET attempt = :attempt',
+        ConditionExpression: 'attempt < :attempt',
+        ExpressionAttributeValues: { ':attempt': attempt },
+      }),
+    );
+  } catch (error) {
+    // Another copy of the credit raised it first.
+    if (!isConditionFailure(error)) throw error;
+  }
+}

@@ -1,0 +1,65 @@
+import * as z from 'zod';
+import { Entry } from '../ledger/account.ts';
+import { digest } from '../ledger/ids.ts';
+import type { Timestamp } from '../ledger/time.ts';
+import { fingerprintOf, Receipt, Transfer } from '../ledger/transfer.ts';
+import type { Item } from '../runtime/dynamo.ts';
+import { describeIssues } from '../runtime/issues.ts';
+import { entryKey, OWNER_INDEX, transferKey, UNFINISHED_INDEX } from './keys.ts';
+
+/** Raise this when older code would misread a record, and keep reading the earlier formats. */
+const FORMAT = 1;
+
+export class UnreadableRecord extends Error {
+  override readonly name = 'UnreadableRecord';
+}
+
+function reader<Value>(type: string, schema: z.ZodType<Value>): (item: Item) => Value {
+  const header = z.object({ format: z.literal(FORMAT), type: z.literal(type) });
+  return (item) => {
+    const result = schema.safeParse(item);
+    const error = header.safeParse(item).error ?? result.error;
+    if (error) throw new UnreadableRecord(`${item.pk}/${item.sk} is not a valid ${type}: ${describeIssues(error)}`);
+    return result.data as Value;
+  };
+}
+
+export const readEntry: (item: Item) => Entry = reader('entry', Entry);
+export const readTransfer: (item: Item) => Transfer = reader('transfer', Transfer);
+export const readReceipt: (item: Item) => Receipt = reader('receipt', Receipt);
+
+export function entryItem(entry: Entry): Item {
+  return {
+    ...entryKey(entry.account.id, entry.account.version),
+    format: FORMAT,
+    type: 'entry',
+    ...z.encode(Entry, entry),
+    checksum: checksumOf(entry),
+    ...(entry.kind === 'opening' && { [OWNER_INDEX.partitionKey]: entry.account.owner }),
+  };
+}
+
+/** Lets the audit see an edit that no other record would betray, such as a new owner. It is no signature. */
+export function checksumOf({ kind, amount, transferId, at, account }: Entry): string {
+  const { id, version, currency, balance, status, owner, name } = account;
+  return digest([kind, `${amount}`, transferId, at, id, version, currency, `${balance}`, status, owner, name]);
+}
+
+/** A new transfer. If it has not ended by `dueAt`, it is overdue. */
+export function transferItem(transfer: Transfer, dueAt: Timestamp): Item {
+  const { id } = transfer.terms;
+  return {
+    ...transferKey(id),
+    format: FORMAT,
+    type: 'transfer',
+    ...z.encode(Transfer, transfer),
+    fingerprint: fingerprintOf(transfer.terms),
+    [UNFINISHED_INDEX.partitionKey]: Number.parseInt(id.slice(-4), 16) % UNFINISHED_INDEX.shards,
+    [UNFINISHED_INDEX.sortKey]: dueAt,
+  };
+}
+
+/** A receipt is a dedupe record, so the consumer adds its key and fingerprint. */
+export function receiptAttributes(receipt: Receipt): Item {
+  return { format: FORMAT, type: 'receipt', ...z.encode(Receipt, receipt) };
+}

@@ -1,0 +1,36 @@
+import { GetCommand, PutCommand } from '@aws-sdk/lib-dynamodb';
+import type { Timestamp } from '../ledger/time.ts';
+import type { Transfer } from '../ledger/transfer.ts';
+import { isConditionFailure } from '../runtime/dynamo.ts';
+import type { BankTable } from './bank-table.ts';
+import { transferKey } from './keys.ts';
+import { readTransfer, transferItem } from './records.ts';
+
+export async function getTransfer(table: BankTable, id: string): Promise<Transfer | undefined> {
+  const { Item } = await table.dynamo.send(
+    new GetCommand({ TableName: table.name, Key: transferKey(id), ConsistentRead: true }),
+  );
+  return Item && readTransfer(Item);
+}
+
+/** Stores a transfer unless its id is taken. In that case it changes nothing and gives the earlier transfer. */
+export async function putTransferIfAbsent(
+  table: BankTable,
+  transfer: Transfer,
+  dueAt: Timestamp,
+): Promise<Transfer | undefined> {
+  try {
+    await table.dynamo.send(
+      new PutCommand({
+        TableName: table.name,
+        Item: transferItem(transfer, dueAt),
+        ConditionExpression: 'attribute_not_exists(pk)',
+      }),
+    );
+    return undefined;
+  } catch (error) {
+    const earlier = isConditionFailure(error) ? await getTransfer(table, transfer.terms.id) : undefined;
+    if (earlier === undefined) throw error;
+    return earlier;
+  }
+}
