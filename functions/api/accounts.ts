@@ -1,0 +1,61 @@
+import * as rules from '../../shared/ledger/account-rules.ts';
+import { Refusal } from '../../shared/ledger/refusal.ts';
+import { isConditionFailure, isPassingFault } from '../../shared/runtime/dynamo.ts';
+import { retry } from '../../shared/runtime/retry.ts';
+import * as store from '../../shared/store/accounts.ts';
+import { findAccount, tableOf, visibleAccount } from './lookup.ts';
+import type { Operation } from './operation.ts';
+import { accountView, entryView } from './views.ts';
+
+export const openAccount: Operation<'openAccount'> = async ({ caller, params, body }, api) => {
+  const table = tableOf(api, params.id);
+  const opening = { id: params.id, owner: caller.id, ...body };
+  const entry = rules.openAccount(opening, api.clock.now());
+  try {
+    await retry(api.clock, isPassingFault, () => store.appendEntry(table, entry));
+    return { status: 201, body: accountView(entry.account) };
+  } catch (error) {
+    if (!isConditionFailure(error)) throw error;
+  }
+  const existing = await store.getAccount(table, params.id);
+  if (existing && rules.isSameOpening(existing, opening)) return { status: 200, body: accountView(existing) };
+  throw new Refusal('account_exists', `${params.id} is taken`);
+};
+
+export const getAccount: Operation<'getAccount'> = async ({ caller, params }, api) => {
+  // Every read is consistent, which meets any `consistency` or `minVersion`.
+  return { status: 200, body: accountView(await visibleAccount(api, caller, params.id)) };
+};
+
+export const setAccountStatus: Operation<'setAccountStatus'> = ({ caller, params, body }, api) => {
+  // If a teller posts first, decide again on the new balance.
+  const lostRace = (error: unknown): boolean => isConditionFailure(error) || isPassingFault(error);
+  return retry(api.clock, lostRace, async () => {
+    const account = await visibleAccount(api, caller, params.id);
+    const entry = rules.changeStatus(caller, account, body.status, api.clock.now());
+    if (entry) await store.appendEntry(tableOf(api, account.id), entry);
+    return { status: 200, body: accountView(entry?.account ?? account) };
+  });
+};
+
+export const listAccounts: Operation<'listAccounts'> = async ({ caller, query: { limit, cursor } }, api) => {
+  // One more than a page shows whether there is another.
+  const idsByBank = await Promise.all(
+    [...api.tables.values()].map((table) =>
+      store.listAccountIds(table, caller.id, { limit: limit + 1, after: cursor }),
+    ),
+  );
+  const ids = idsByBank.flat().sort();
+  const accounts = await Promise.all(ids.slice(0, limit).map((id) => findAccount(api, id)));
+  // The index only suggests. The account itself says whose it is.
+  const items = accounts.flatMap((account) => (account?.owner === caller.id ? [accountView(account)] : []));
+  return { status: 200, body: { items, next: ids.length > limit ? ids[limit - 1] : undefined } };
+};
+
+export const listEntries: Operation<'listEntries'> = async ({ caller, params, query: { limit, cursor } }, api) => {
+  const { id } = await visibleAccount(api, caller, params.id);
+  const items = (await store.listEntries(tableOf(api, id), id, { limit, before: cursor })).map(entryView);
+  // Versions have no gaps, so there are more entries unless this page reached the first.
+  const oldest = items.at(-1)?.version ?? 1;
+  return { status: 200, body: { items, next: oldest > 1 ? String(oldest) : undefined } };
+};

@@ -1,0 +1,40 @@
+// What callers see of each record. Owners, attempts and keys stay inside.
+import type { AccountView, EntryView, TransferView } from '../../shared/http/schemas.ts';
+import type { Account, Entry } from '../../shared/ledger/account.ts';
+import { formatAmount } from '../../shared/ledger/money.ts';
+import { historyOf, type Transfer } from '../../shared/ledger/transfer.ts';
+
+export function accountView({ id, currency, balance, version, status, name }: Account): AccountView {
+  return { id, currency, balance: formatAmount(balance, currency), version, status, name };
+}
+
+export function entryView({ kind, amount, transferId, at, account }: Entry): EntryView {
+  const { version, balance, currency } = account;
+  return {
+    version,
+    kind,
+    amount: formatAmount(amount, currency),
+    balance: formatAmount(balance, currency),
+    transferId,
+    at,
+  };
+}
+
+export function transferView(transfer: Transfer): TransferView {
+  const { id, from, to, amount, currency, expiresAt } = transfer.terms;
+  const { reference, priority, state, reason } = transfer;
+  const history = historyOf(transfer);
+  return {
+    id,
+    from,
+    to,
+    amount: formatAmount(amount, currency),
+    currency,
+    reference,
+    priority,
+    expiresAt,
+    state,
+    reason,
+    history,
+  };
+}

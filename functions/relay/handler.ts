@@ -1,0 +1,15 @@
+import { Logger } from '@aws-lambda-powertools/logger';
+import * as z from 'zod';
+import { systemClock } from '../../shared/runtime/clock.ts';
+import { json, readEnvironment } from '../../shared/runtime/environment.ts';
+import { loggedHandler } from '../../shared/runtime/handler.ts';
+import { createSqs } from '../../shared/runtime/sqs.ts';
+import { createRelay } from './relay.ts';
+
+const env = readEnvironment({ QUEUE_URLS: json(z.record(z.string(), z.url())) });
+const logger = new Logger();
+
+export const handler = loggedHandler(
+  logger,
+  createRelay({ sqs: createSqs(), queueUrls: env.QUEUE_URLS, clock: systemClock, logger }),
+);

@@ -1,0 +1,76 @@
+import type { Logger } from '@aws-lambda-powertools/logger';
+import type { SQSBatchResponse, SQSEvent } from 'aws-lambda';
+import { idempotentConsumer } from '../../shared/consumer/idempotent-consumer.ts';
+import type { Source, Work } from '../../shared/consumer/types.ts';
+import { bankOf } from '../../shared/ledger/ids.ts';
+import { accountIdOf, type Decision, decide, ImpossibleStep, PAYER_STEPS } from '../../shared/ledger/saga.ts';
+import { fingerprintOf, type Step } from '../../shared/ledger/transfer.ts';
+import { StepMessage } from '../../shared/messaging/step-message.ts';
+import type { Clock } from '../../shared/runtime/clock.ts';
+import type { Item } from '../../shared/runtime/dynamo.ts';
+import { getAccount } from '../../shared/store/accounts.ts';
+import type { BankTable } from '../../shared/store/bank-table.ts';
+import { receiptKey, transferKey } from '../../shared/store/keys.ts';
+import { raiseReceiptAttempt } from '../../shared/store/receipts.ts';
+import { readReceipt, readTransfer } from '../../shared/store/records.ts';
+import { logOutcome } from './log-outcome.ts';
+import { posting } from './postings.ts';
+
+export interface TellerOptions {
+  bank: string;
+  table: BankTable;
+  source: Source;
+  clock: Clock;
+  logger: Logger;
+}
+
+/** Takes the saga's steps for one bank: the rules of `saga.ts` inside an idempotent consumer. */
+export function createTeller({
+  bank,
+  table,
+  source,
+  clock,
+  logger,
+}: TellerOptions): (event: SQSEvent) => Promise<SQSBatchResponse> {
+  return idempotentConsumer<Step, Decision>({
+    dynamo: table.dynamo,
+    source,
+    clock,
+    schema: StepMessage.refine((step) => bankOf(accountIdOf(step)) === bank, `the step is not for the bank "${bank}"`),
+    dedupe: {
+      tableName: table.name,
+      keyOf: (step) => (step.kind === 'credit' ? receiptKey(step.terms.id) : transferKey(step.terms.id)),
+      fingerprintOf: (step) => fingerprintOf(step.terms),
+      retention: 'forever',
+    },
+    // A settle touches no account, so it goes alone, as a plain update at half the price.
+    groupOf: (step) => (step.kind === 'settle' ? `settle ${step.terms.id}` : accountIdOf(step)),
+    decide: (steps) => decideInTurn(table, steps, clock),
+    onRepeat: (step, record) => answerRepeat(table, step, record),
+    isPoison: (error) => error instanceof ImpossibleStep,
+    onOutcome: (outcome, record, step) => logOutcome(logger, outcome, record, step),
+  });
+}
+
+/** Reads the account once. Each step then sees the balance that the step before it left. */
+async function decideInTurn(table: BankTable, steps: Step[], clock: Clock): Promise<Work<Decision>[]> {
+  const stepWithAccount = steps.find((step) => step.kind !== 'settle');
+  let account = stepWithAccount && (await getAccount(table, accountIdOf(stepWithAccount)));
+  const now = clock.now();
+  return steps.map((step) => {
+    const decision = decide(account, step, now);
+    account = decision.entry?.account ?? account;
+    return posting(table, step, decision, now);
+  });
+}
+
+async function answerRepeat(table: BankTable, step: Step, record: Item): Promise<void> {
+  if (step.kind === 'credit') {
+    // A higher attempt means that the payer's bank never heard the reply.
+    if (step.attempt > readReceipt(record).attempt) await raiseReceiptAttempt(table, step.terms.id, step.attempt);
+    return;
+  }
+  const { state } = readTransfer(record);
+  if (!PAYER_STEPS[step.kind].doneIn.includes(state))
+    throw new ImpossibleStep(`cannot ${step.kind} a transfer that is ${state}`);
+}
