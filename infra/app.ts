@@ -1,0 +1,13 @@
+import { App } from 'aws-cdk-lib';
+import { ConfigError, parseConfig } from './config.ts';
+import { addGiro } from './giro.ts';
+import { settingsFor } from './targets.ts';
+
+const app = new App();
+try {
+  addGiro(app, settingsFor(app.node.tryGetContext('target'), parseConfig(app.node.tryGetContext('giro'))));
+} catch (error) {
+  if (!(error instanceof ConfigError)) throw error;
+  console.error(error.message);
+  process.exit(1);
+}

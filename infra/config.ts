@@ -1,0 +1,35 @@
+import { RetentionDays } from 'aws-cdk-lib/aws-logs';
+import * as z from 'zod';
+import { StageName } from '../shared/deployment.ts';
+import { BankName } from '../shared/ledger/ids.ts';
+import { describeIssues } from '../shared/runtime/issues.ts';
+
+// Each bank adds its queue's URL to every relay's environment, which holds 4 KB, and its functions to one stack.
+const MOST_BANKS = 10;
+
+/** The `giro` object in the context of `cdk.json`. */
+const Config = z.strictObject({
+  stage: StageName,
+  banks: z
+    .array(BankName)
+    .min(1)
+    .max(MOST_BANKS)
+    .refine((banks) => new Set(banks).size === banks.length, 'names a bank twice'),
+  /** Keeps tables, users, queues and logs when a stack is deleted, and guards them against deletion. */
+  retainData: z.boolean().default(true),
+  logRetentionDays: z.enum(RetentionDays).default(RetentionDays.ONE_MONTH),
+  /** The most tellers that work for one bank at a time. */
+  tellerConcurrency: z.int().min(2).max(1000).default(10),
+  apiRequestsPerSecond: z.int().min(1).max(10_000).default(500),
+});
+export type Config = z.infer<typeof Config>;
+
+export class ConfigError extends Error {
+  override readonly name = 'ConfigError';
+}
+
+export function parseConfig(context: unknown): Config {
+  const result = Config.safeParse(context);
+  if (!result.success) throw new ConfigError(`cdk.json, context.giro: ${describeIssues(result.error)}`);
+  return result.data;
+}

@@ -1,0 +1,73 @@
+import { Stack } from 'aws-cdk-lib';
+import { AccessLogFormat } from 'aws-cdk-lib/aws-apigateway';
+import { HttpApi, HttpMethod, HttpRoute, HttpRouteKey, LogGroupLogDestination } from 'aws-cdk-lib/aws-apigatewayv2';
+import { HttpJwtAuthorizer } from 'aws-cdk-lib/aws-apigatewayv2-authorizers';
+import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
+import type { IUserPool, IUserPoolClient } from 'aws-cdk-lib/aws-cognito';
+import type { IFunction } from 'aws-cdk-lib/aws-lambda';
+import { LogGroup } from 'aws-cdk-lib/aws-logs';
+import { Construct } from 'constructs';
+import { qualifiedName } from '../../shared/deployment.ts';
+import { NAMED_ROUTES } from '../../shared/http/routes.ts';
+import type { Settings } from '../targets.ts';
+import { exempt } from './exempt.ts';
+import { removalPolicy } from './removal.ts';
+
+// No header, query or body, so no token or reference.
+const ACCESS_LOG_FIELDS = {
+  requestId: '$context.requestId',
+  sourceIp: '$context.identity.sourceIp',
+  route: '$context.routeKey',
+  status: '$context.status',
+  latencyMs: '$context.responseLatency',
+  error: '$context.error.message',
+};
+
+export interface GatewayProps {
+  settings: Settings;
+  handler: IFunction;
+  userPool: IUserPool;
+  client: IUserPoolClient;
+}
+
+/** The HTTP API. Every route in the route table needs a token unless it is marked public. */
+export class Gateway extends Construct {
+  readonly api: HttpApi;
+
+  constructor(scope: Construct, id: string, { settings, handler, userPool, client }: GatewayProps) {
+    super(scope, id);
+    this.api = new HttpApi(this, 'Api', { apiName: qualifiedName(settings.stage, 'api'), createDefaultStage: false });
+    const accessLogs = new LogGroup(this, 'AccessLogs', {
+      retention: settings.logRetentionDays,
+      removalPolicy: removalPolicy(settings),
+    });
+    this.api.addStage('Stage', {
+      autoDeploy: true,
+      throttle: {
+        rateLimit: settings.apiRequestsPerSecond,
+        burstLimit: Math.min(5000, 2 * settings.apiRequestsPerSecond),
+      },
+      accessLogSettings: {
+        destination: new LogGroupLogDestination(accessLogs),
+        format: AccessLogFormat.custom(JSON.stringify(ACCESS_LOG_FIELDS)),
+      },
+    });
+
+    const issuer = `https://cognito-idp.${Stack.of(this).region}.amazonaws.com/${userPool.userPoolId}`;
+    const authorizer = new HttpJwtAuthorizer('Users', issuer, { jwtAudience: [client.userPoolClientId] });
+    const common = {
+      httpApi: this.api,
+      integration: new HttpLambdaIntegration('Handler', handler, { scopePermissionToRoute: false }),
+    };
+
+    // First, because the integration that all routes share lives under the first one.
+    const otherwise = new HttpRoute(this, 'otherwise', { ...common, routeKey: HttpRouteKey.DEFAULT });
+    exempt(otherwise, 'APIG4', 'It only answers 404 or 405 as a problem document.');
+
+    for (const [name, { method, path, isPublic }] of NAMED_ROUTES) {
+      const routeKey = HttpRouteKey.with(path, HttpMethod[method]);
+      const route = new HttpRoute(this, name, { ...common, routeKey, authorizer: isPublic ? undefined : authorizer });
+      if (isPublic) exempt(route, 'APIG4', "It is public by design, and reads no customer's data.");
+    }
+  }
+}

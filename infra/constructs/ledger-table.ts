@@ -1,0 +1,43 @@
+import { AttributeType, BillingMode, ProjectionType, StreamViewType, Table } from 'aws-cdk-lib/aws-dynamodb';
+import { type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import type { Construct } from 'constructs';
+import { OWNER_INDEX, UNFINISHED_INDEX } from '../../shared/store/keys.ts';
+import { removalPolicy } from './removal.ts';
+
+/** One bank's entries, transfers and receipts. It has no TTL: a receipt that expired would let a credit post twice. */
+export class LedgerTable extends Table {
+  constructor(scope: Construct, id: string, props: { retainData: boolean }) {
+    super(scope, id, {
+      partitionKey: { name: 'pk', type: AttributeType.STRING },
+      sortKey: { name: 'sk', type: AttributeType.NUMBER },
+      billingMode: BillingMode.PAY_PER_REQUEST,
+      // Changing this later would replace the stream, and lose the steps that are in it.
+      stream: StreamViewType.NEW_AND_OLD_IMAGES,
+      pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: true },
+      deletionProtection: props.retainData,
+      removalPolicy: removalPolicy(props),
+    });
+    this.addGlobalSecondaryIndex({
+      indexName: OWNER_INDEX.name,
+      partitionKey: { name: OWNER_INDEX.partitionKey, type: AttributeType.STRING },
+      sortKey: { name: OWNER_INDEX.sortKey, type: AttributeType.STRING },
+      projectionType: ProjectionType.KEYS_ONLY,
+    });
+    this.addGlobalSecondaryIndex({
+      indexName: UNFINISHED_INDEX.name,
+      partitionKey: { name: UNFINISHED_INDEX.partitionKey, type: AttributeType.NUMBER },
+      sortKey: { name: UNFINISHED_INDEX.sortKey, type: AttributeType.STRING },
+      projectionType: ProjectionType.KEYS_ONLY,
+    });
+  }
+
+  /** Grants just these actions, on the table or on one index. CDK's own grants cover every index and more actions. */
+  allow(role: IRole, actions: string[], index?: { name: string }): void {
+    role.addToPrincipalPolicy(
+      new PolicyStatement({
+        actions: actions.map((action) => `dynamodb:${action}`),
+        resources: [index ? `${this.tableArn}/index/${index.name}` : this.tableArn],
+      }),
+    );
+  }
+}

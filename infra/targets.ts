@@ -1,0 +1,38 @@
+// Everything that the sandbox deploys differently from AWS is decided here. docs/sandbox.md lists the same.
+import { Duration } from 'aws-cdk-lib';
+import { SANDBOX_STAGE } from '../shared/deployment.ts';
+import { type Config, ConfigError } from './config.ts';
+
+export interface Settings extends Config {
+  /** How long a received message stays hidden, in multiples of its consumer's timeout. */
+  visibilityFactor: number;
+  /** When a relay gives up on a failing stream batch, besides its count of retries. */
+  streamRecordAge?: Duration;
+  /** When the watchdog first asks again for a transfer's step. */
+  overdueAfter: Duration;
+}
+
+function onAws(config: Config): Settings {
+  return { ...config, visibilityFactor: 6, overdueAfter: Duration.minutes(5) };
+}
+
+function inSandbox(config: Config): Settings {
+  return {
+    ...config,
+    stage: SANDBOX_STAGE,
+    // Its data ends with it, also on an emulator that goes on running.
+    retainData: false,
+    // An edit that crashes a teller should not hide its messages for minutes.
+    visibilityFactor: 1,
+    // The bundled emulator ignores retry counts. Without this, one bad record would block its stream for ever.
+    streamRecordAge: Duration.minutes(1),
+    // Short enough to watch.
+    overdueAfter: Duration.seconds(15),
+  };
+}
+
+export function settingsFor(target: unknown, config: Config): Settings {
+  if (target === undefined) return onAws(config);
+  if (target === 'sandbox') return inSandbox(config);
+  throw new ConfigError('the context value "target" must be "sandbox", or left out for AWS');
+}
