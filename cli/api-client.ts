@@ -1,0 +1,73 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { ProblemView } from '../shared/http/problems.ts';
+import { type ResponseOf, ROUTES, type RouteName } from '../shared/http/routes.ts';
+import type { TransferView } from '../shared/http/schemas.ts';
+import { isFinal } from '../shared/ledger/transfer.ts';
+import { Failure } from './failure.ts';
+
+const REQUEST_TIMEOUT_MS = 35_000;
+const BETWEEN_POLLS_MS = 150;
+
+export interface CallParts {
+  id?: string;
+  query?: Record<string, string | undefined>;
+  headers?: Record<string, string>;
+  body?: unknown;
+}
+
+/** The API said no, and stored nothing. */
+export class Refused extends Failure {
+  override readonly name = 'Refused';
+}
+
+/** The HTTP API, as one user. */
+export class ApiClient {
+  private readonly url: string;
+  private readonly token: string;
+
+  constructor(url: string, token: string) {
+    this.url = url;
+    this.token = token;
+  }
+
+  async call<Name extends RouteName>(
+    name: Name,
+    { id = '', query = {}, headers, body }: CallParts = {},
+  ): Promise<ResponseOf<Name>> {
+    const { method, path } = ROUTES[name];
+    const url = new URL(this.url + path.replace('{id}', encodeURIComponent(id)));
+    for (const [key, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(key, value);
+    const response = await fetch(url, {
+      method,
+      headers: { authorization: `Bearer ${this.token}`, 'content-type': 'application/json', ...headers },
+      body: JSON.stringify(body),
+      signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
+    });
+    if (response.ok) return (await response.json()) as ResponseOf<Name>;
+
+    const problem = (await response.json().catch(() => ({}))) as Partial<ProblemView>;
+    const message = `${method} ${url.pathname}: ${problem.detail ?? response.statusText} (${problem.code ?? response.status})`;
+    throw response.status < 500 ? new Refused(message) : new Failure(message);
+  }
+
+  pay(from: string, idempotencyKey: string, order: Record<string, unknown>): Promise<TransferView> {
+    const quotedKey = `"${idempotencyKey.replace(/["\\]/g, '\\$&')}"`;
+    return this.call('createTransfer', { id: from, headers: { 'idempotency-key': quotedKey }, body: order });
+  }
+
+  /** Gives the transfer once it has ended, or as it stands when the time is up. */
+  async follow(
+    start: TransferView,
+    timeoutMs: number,
+    onState?: (change: TransferView['history'][number]) => void,
+  ): Promise<TransferView> {
+    const deadlineMs = Date.now() + timeoutMs;
+    let transfer = start;
+    for (let shown = 0; ; transfer = await this.call('getTransfer', { id: start.id })) {
+      for (const change of transfer.history.slice(shown)) onState?.(change);
+      shown = transfer.history.length;
+      if (isFinal(transfer.state) || Date.now() >= deadlineMs) return transfer;
+      await sleep(BETWEEN_POLLS_MS);
+    }
+  }
+}

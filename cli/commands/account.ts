@@ -1,0 +1,60 @@
+import type { AccountView } from '../../shared/http/schemas.ts';
+import type { AccountStatus } from '../../shared/ledger/account.ts';
+import type { ApiClient } from '../api-client.ts';
+import { connect } from '../deployment.ts';
+import { type GlobalOptions, print, table } from '../output.ts';
+import { signIn, type UserOptions, userFor } from '../session.ts';
+
+const COLUMNS: (keyof AccountView)[] = ['id', 'balance', 'currency', 'status', 'version', 'name'];
+
+async function clientFor(id: string, options: UserOptions): Promise<ApiClient> {
+  return signIn(await connect(options), userFor(id, options));
+}
+
+function printAccount(options: GlobalOptions, account: AccountView): void {
+  print(options, account, table([account], COLUMNS));
+}
+
+export async function open(id: string, options: UserOptions & { currency: string; name?: string }): Promise<void> {
+  const body = { currency: options.currency.toUpperCase(), name: options.name };
+  printAccount(options, await (await clientFor(id, options)).call('openAccount', { id, body }));
+}
+
+export async function show(id: string, options: UserOptions): Promise<void> {
+  printAccount(
+    options,
+    await (await clientFor(id, options)).call('getAccount', { id, query: { consistency: 'strong' } }),
+  );
+}
+
+async function setStatus(id: string, status: AccountStatus, options: UserOptions): Promise<void> {
+  printAccount(options, await (await clientFor(id, options)).call('setAccountStatus', { id, body: { status } }));
+}
+
+export const freeze = (id: string, options: UserOptions): Promise<void> =>
+  setStatus(id, 'frozen', { ...options, operator: true });
+export const unfreeze = (id: string, options: UserOptions): Promise<void> =>
+  setStatus(id, 'open', { ...options, operator: true });
+export const close = (id: string, options: UserOptions): Promise<void> => setStatus(id, 'closed', options);
+export const reopen = (id: string, options: UserOptions): Promise<void> => setStatus(id, 'open', options);
+
+export async function list(options: UserOptions): Promise<void> {
+  const client = await signIn(await connect(options), options);
+  const items: AccountView[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await client.call('listAccounts', { query: { limit: '100', cursor } });
+    items.push(...page.items);
+    cursor = page.next;
+  } while (cursor !== undefined);
+  print(options, { items }, table(items, COLUMNS));
+}
+
+export async function entries(id: string, options: UserOptions & { limit: string; cursor?: string }): Promise<void> {
+  const page = await (await clientFor(id, options)).call('listEntries', {
+    id,
+    query: { limit: options.limit, cursor: options.cursor },
+  });
+  const more = page.next ? `\nFor older entries, add: --cursor ${page.next}` : '';
+  print(options, page, table(page.items, ['version', 'at', 'kind', 'amount', 'balance', 'transferId']) + more);
+}

@@ -1,0 +1,27 @@
+import { auditAll } from '../../shared/audit/audit.ts';
+import { systemClock } from '../../shared/runtime/clock.ts';
+import { createDynamo } from '../../shared/runtime/dynamo.ts';
+import { bankTables } from '../../shared/store/bank-table.ts';
+import { connect, tableNamesOf } from '../deployment.ts';
+import { type GlobalOptions, print, table } from '../output.ts';
+
+// A scan of a busy emulator can take longer than a function would wait.
+const PATIENT = { requestHandler: { requestTimeout: 60_000, throwOnRequestTimeout: true } };
+
+export async function audit(options: GlobalOptions): Promise<void> {
+  const tableNames = tableNamesOf(await connect(options));
+  const tables = bankTables(createDynamo(PATIENT), tableNames);
+  const { records, transfers, findings, findingCount } = await auditAll({ tables, clock: systemClock });
+  const ok = findingCount === 0;
+
+  const counts = Object.entries(transfers).map(([state, count]) => `${count} ${state}`);
+  const verdict = ok
+    ? 'No findings: every balance follows from its entries, and every entry from one transfer.'
+    : `${table(findings, ['bank', 'record', 'code', 'detail'])}\nFindings: ${findingCount}, of which ${findings.length} are shown.`;
+  print(
+    options,
+    { ok, records, transfers, findingCount, findings },
+    `Checked ${records} records. Transfers: ${counts.join(', ')}.\n${verdict}`,
+  );
+  if (!ok) process.exitCode = 1;
+}

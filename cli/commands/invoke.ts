@@ -1,0 +1,66 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtemp, readFile, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { GetFunctionConfigurationCommand, LambdaClient } from '@aws-sdk/client-lambda';
+import { build } from 'esbuild';
+import { BUNDLE_FILE, bundleOptions } from '../../infra/bundling.ts';
+import { connectToSandbox, functionNamed } from '../deployment.ts';
+import { Failure } from '../failure.ts';
+import type { GlobalOptions } from '../output.ts';
+import { childEnvironment, LOOPBACK } from '../sandbox/environment.ts';
+import { sandboxPath } from '../sandbox/paths.ts';
+
+const RUNNER = fileURLToPath(new URL('../sandbox/run-handler.js', import.meta.url));
+// Lambda's own limit.
+const LARGEST_EVENT_BYTES = 6 * 1024 * 1024;
+
+export interface InvokeOptions extends GlobalOptions {
+  /** The debugger's port. */
+  debug?: number;
+}
+
+/** Runs a function's current source in a process of its own, with its deployed environment, on the sandbox's data. */
+export async function invoke(name: string, eventFile: string, options: InvokeOptions): Promise<void> {
+  const event = await readEvent(eventFile);
+  const deployment = await connectToSandbox('invoke', options);
+  const { kind, lambdaName } = functionNamed(deployment, name);
+  const { Environment } = await new LambdaClient().send(
+    new GetFunctionConfigurationCommand({ FunctionName: lambdaName }),
+  );
+
+  const folder = await mkdtemp(sandboxPath('scratch', 'invoke-'));
+  try {
+    const outfile = join(folder, BUNDLE_FILE);
+    await build({ ...bundleOptions(kind), outfile, sourcemap: 'inline', logLevel: 'error' }).catch(() => {
+      throw new Failure(`${kind} does not build.`);
+    });
+    const debugging = options.debug === undefined ? [] : [`--inspect-brk=${LOOPBACK}:${options.debug}`];
+    const child = spawn(process.execPath, ['--enable-source-maps', ...debugging, RUNNER, outfile], {
+      env: {
+        ...Environment?.Variables,
+        ...childEnvironment(String(deployment.awsEndpoint)),
+        AWS_LAMBDA_FUNCTION_NAME: lambdaName,
+      },
+      // Its logs go to standard error, and only its result, on descriptor 3, to standard output.
+      stdio: ['pipe', 2, 2, 1],
+    });
+    for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => child.kill());
+    // The pipe breaks if the process is stopped at its first breakpoint.
+    child.stdin?.on('error', () => undefined).end(JSON.stringify(event));
+    const [code] = await once(child, 'exit');
+    if (code !== 0) throw new Failure(`${name} failed.`);
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}
+
+async function readEvent(file: string): Promise<unknown> {
+  try {
+    if ((await stat(file)).size > LARGEST_EVENT_BYTES) throw new Error('it is over the 6 MB that Lambda takes');
+    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(await readFile(file)));
+  } catch (error) {
+    throw new Failure(`Cannot read ${file} as a JSON event in UTF-8: ${(error as Error).message}`);
+  }
+}

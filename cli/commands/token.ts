@@ -1,0 +1,13 @@
+import { connectToSandbox } from '../deployment.ts';
+import { print } from '../output.ts';
+import { sandboxTokens } from '../sandbox/users.ts';
+import type { UserOptions } from '../session.ts';
+
+export async function token(user: string, options: UserOptions): Promise<void> {
+  const { accessToken } = await sandboxTokens(
+    await connectToSandbox('token', options),
+    user,
+    options.operator ?? false,
+  );
+  print(options, { token: accessToken }, accessToken);
+}

@@ -1,0 +1,37 @@
+import { Failure } from '../failure.ts';
+import { type GlobalOptions, narrator, print } from '../output.ts';
+import { parentListener, runDetached } from '../sandbox/detach.ts';
+import type { SandboxListener, SandboxOptions } from '../sandbox/run.ts';
+import { runningSandbox } from '../sandbox/state.ts';
+
+export interface UpOptions extends GlobalOptions, SandboxOptions {
+  detach?: boolean;
+}
+
+export async function up(options: UpOptions): Promise<void> {
+  if (options.stage !== undefined)
+    throw new Failure('giro up starts the sandbox. To deploy to AWS, run: npx cdk deploy --all');
+  const running = await runningSandbox();
+  if (running) throw new Failure(`The sandbox is already running at ${running.url}. Stop it with: npx giro down`);
+
+  const say = narrator(options);
+  const listener: SandboxListener = {
+    say,
+    ready(deployment, suggestions) {
+      const lines = [
+        `\nGiro's API is at ${deployment.url}/v1. Try these${options.detach ? '' : ' in another terminal'}:\n`,
+        suggestions,
+        '\nSave a file in functions/ or shared/, and it goes live.',
+        `${options.detach ? '`npx giro down`' : 'Ctrl-C'} stops the sandbox. Its data ends with it.`,
+      ];
+      print(options, deployment, lines.join('\n'));
+    },
+  };
+  if (options.detach) return runDetached(options, listener);
+
+  const { runSandbox } = await import('../sandbox/run.ts');
+  await runSandbox(options, parentListener() ?? listener);
+  say('The sandbox has stopped, and its data is gone.');
+  // A request of the demo may still be waiting for the emulator that has just ended.
+  process.exit();
+}

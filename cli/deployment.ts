@@ -1,0 +1,75 @@
+import {
+  BANK_FUNCTIONS,
+  type FunctionKind,
+  functionName,
+  qualifiedName,
+  SHARED_FUNCTIONS,
+} from '../shared/deployment.ts';
+import { Failure } from './failure.ts';
+import type { GlobalOptions } from './output.ts';
+import { enterSandbox } from './sandbox/environment.ts';
+import { runningSandbox } from './sandbox/state.ts';
+
+export interface Bank {
+  name: string;
+  tableName: string;
+  queueUrl: string;
+  deadLetterQueueUrl: string;
+  failedBatchBucket: string;
+}
+
+/** Where one stage's parts are. */
+export interface Deployment {
+  stage: string;
+  /** The API is under `/v1` of this. */
+  url: string;
+  /** Set for the sandbox only. */
+  awsEndpoint?: string;
+  apiId: string;
+  userPoolId: string;
+  clientId: string;
+  banks: Bank[];
+}
+
+export interface DeployedFunction {
+  kind: FunctionKind;
+  /** Such as `north-teller`. */
+  name: string;
+  lambdaName: string;
+}
+
+/** Finds the deployment that a command addresses. AWS clients must be made after this, as it decides where they point. */
+export async function connect({ stage }: GlobalOptions): Promise<Deployment> {
+  if (stage !== undefined) return (await import('./discover.ts')).discover(stage);
+  const sandbox = await runningSandbox();
+  if (sandbox === undefined) throw new Failure('The sandbox is not running. Start it with: npm start');
+  if (sandbox.deployment === undefined) throw new Failure('The sandbox is still starting.');
+  enterSandbox(sandbox.awsEndpoint);
+  return sandbox.deployment;
+}
+
+/** For commands that would do harm on AWS. */
+export function connectToSandbox(command: string, options: GlobalOptions): Promise<Deployment> {
+  if (options.stage !== undefined) throw new Failure(`giro ${command} works on the sandbox only; leave out --stage.`);
+  return connect(options);
+}
+
+export function functionsOf({ stage, banks }: Deployment): DeployedFunction[] {
+  return [
+    ...SHARED_FUNCTIONS.map((kind) => ({ kind, name: functionName(kind) })),
+    ...banks.flatMap((bank) => BANK_FUNCTIONS.map((kind) => ({ kind, name: functionName(kind, bank.name) }))),
+  ].map((deployed) => ({ ...deployed, lambdaName: qualifiedName(stage, deployed.name) }));
+}
+
+export function functionNamed(deployment: Deployment, name: string): DeployedFunction {
+  const functions = functionsOf(deployment);
+  const found = functions.find((deployed) => deployed.name === name);
+  if (found) return found;
+  throw new Failure(
+    `There is no function "${name}". The functions are: ${functions.map((deployed) => deployed.name).join(', ')}`,
+  );
+}
+
+export function tableNamesOf({ banks }: Deployment): Record<string, string> {
+  return Object.fromEntries(banks.map(({ name, tableName }) => [name, tableName]));
+}

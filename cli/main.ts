@@ -1,0 +1,26 @@
+import { Command } from 'commander';
+import { Failure } from './failure.ts';
+import { addLedgerCommands } from './menu/ledger.ts';
+import { addOperationCommands } from './menu/operations.ts';
+import { addSandboxCommands } from './menu/sandbox.ts';
+import { printable } from './output.ts';
+
+const giro = new Command('giro')
+  .description('Runs, uses and checks Giro. Commands address the sandbox unless --stage names a stage on AWS.')
+  .option('--json', 'print JSON, for programs')
+  .option('--stage <name>', "address a deployed stage, with this shell's AWS credentials and Region")
+  .configureHelp({ showGlobalOptions: true });
+
+addSandboxCommands(giro.commandsGroup('The sandbox:'));
+addLedgerCommands(giro.commandsGroup('Accounts and money:'));
+addOperationCommands(giro.commandsGroup('Operations:'));
+
+// A reader such as `head` may stop listening. A running sandbox must still clean up after itself.
+process.stdout.on('error', () => process.emit('SIGTERM') || process.exit());
+
+try {
+  await giro.parseAsync();
+} catch (error) {
+  console.error(error instanceof Failure ? printable(error.message) : error);
+  process.exitCode = 1;
+}

@@ -1,0 +1,41 @@
+import { type Command, Option } from 'commander';
+import { lazily, wholeNumber } from '../arguments.ts';
+
+export function addSandboxCommands(giro: Command): void {
+  giro
+    .command('up')
+    .description('start the sandbox and deploy Giro to it')
+    .option('--detach', 'return once it is ready, and leave it running')
+    .option(
+      '--port <port>',
+      "the API's port; the emulator takes the next; 0 takes any free ones",
+      wholeNumber(0, 65_534),
+      4700,
+    )
+    .option('--endpoint <url>', 'use an emulator that is already running on loopback')
+    .action(lazily(() => import('../commands/up.ts'), 'up'));
+
+  giro
+    .command('down')
+    .description('stop the sandbox; its data ends with it')
+    .action(lazily(() => import('../commands/down.ts'), 'down'));
+
+  giro
+    .command('reset')
+    .description('empty the sandbox')
+    .action(lazily(() => import('../commands/reset.ts'), 'reset'));
+
+  giro
+    .command('token <user>')
+    .description('print an access token, creating the sandbox user if need be')
+    .option('--operator', 'as an operator')
+    .action(lazily(() => import('../commands/token.ts'), 'token'));
+
+  giro
+    .command('invoke <function> <event-file>')
+    .description("run a function's source here, on a JSON event and the sandbox's data")
+    .addOption(
+      new Option('--debug [port]', 'wait for a debugger first').preset('9229').argParser(wholeNumber(0, 65_535)),
+    )
+    .action(lazily(() => import('../commands/invoke.ts'), 'invoke'));
+}

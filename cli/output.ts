@@ -1,0 +1,45 @@
+import Table from 'cli-table3';
+
+export interface GlobalOptions {
+  json?: boolean;
+  /** A stage on AWS. Without it, commands address the sandbox. */
+  stage?: string;
+}
+
+/** Spells out control characters, so that a name or reference cannot steer the terminal. */
+export function printable(value: unknown): string {
+  return String(value ?? '').replace(
+    /[\p{Cc}\p{Bidi_Control}]/gu,
+    (character) => `\\u{${character.codePointAt(0)?.toString(16)}}`,
+  );
+}
+
+const NO_BORDERS = Object.fromEntries(
+  ['top', 'bottom', 'left', 'right', 'mid']
+    .flatMap((side) => [side, `${side}-mid`, `${side}-left`, `${side}-right`])
+    .map((part) => [part, '']),
+);
+const NUMBER = /^-?\d+(\.\d+)?$/;
+
+export function table<Row extends object>(rows: Row[], columns: (keyof Row & string)[]): string {
+  const text = new Table({
+    head: columns.map((column) => column.replace(/[A-Z]/g, ' $&').toUpperCase()),
+    colAligns: columns.map((column) =>
+      rows.length > 0 && rows.every((row) => NUMBER.test(String(row[column]))) ? 'right' : 'left',
+    ),
+    chars: { ...NO_BORDERS, middle: '  ' },
+    style: { head: [], border: [], 'padding-left': 0, 'padding-right': 0 },
+  });
+  text.push(...rows.map((row) => columns.map((column) => printable(row[column]))));
+  return text.toString().replace(/ +$/gm, '');
+}
+
+/** Prints a command's result: the value for programs, or the text for people. */
+export function print(options: GlobalOptions, value: unknown, forPeople: string): void {
+  console.log(options.json ? JSON.stringify(value, null, 2) : forPeople);
+}
+
+/** Progress is for people. Under `--json` it goes to standard error, so that the output stays one document. */
+export function narrator(options: GlobalOptions): (line: string) => void {
+  return options.json ? console.error : console.log;
+}

@@ -1,0 +1,56 @@
+import { createRequire } from 'node:module';
+import { PROJECT_ROOT } from '../../infra/bundling.ts';
+import { childEnvironment } from './environment.ts';
+import { sandboxPath } from './paths.ts';
+import { runJob } from './processes.ts';
+
+const CDK = createRequire(import.meta.url).resolve('aws-cdk/bin/cdk');
+
+const assembly = (): string => sandboxPath('cdk.out');
+
+/** The real CDK command, pointed at the emulator. */
+export class SandboxCdk {
+  private readonly endpoint: string;
+  private readonly signal: AbortSignal | undefined;
+
+  constructor(endpoint: string, signal?: AbortSignal) {
+    this.endpoint = endpoint;
+    this.signal = signal;
+  }
+
+  synth(): Promise<void> {
+    return this.run(
+      ['synth', '--quiet', '--no-lookups', '--context', 'target=sandbox', '--output', assembly()],
+      PROJECT_ROOT,
+    );
+  }
+
+  bootstrap(): Promise<void> {
+    return this.run(['bootstrap', 'aws://000000000000/us-east-1']);
+  }
+
+  deploy(): Promise<void> {
+    return this.run([
+      'deploy',
+      '--all',
+      '--app',
+      assembly(),
+      '--require-approval',
+      'never',
+      '--method',
+      'direct',
+      '--concurrency',
+      '8',
+    ]);
+  }
+
+  destroy(): Promise<void> {
+    return this.run(['destroy', '--all', '--app', assembly(), '--force']);
+  }
+
+  /** By default it runs outside the project, so that a profile or role in `cdk.json` has no say. */
+  private run(args: string[], cwd = sandboxPath('scratch')): Promise<void> {
+    const env = childEnvironment(this.endpoint);
+    return runJob({ name: `cdk ${args[0]}`, command: process.execPath, args: [CDK, ...args], env, cwd }, this.signal);
+  }
+}

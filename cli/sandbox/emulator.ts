@@ -1,0 +1,44 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
+import { Failure } from '../failure.ts';
+import { childEnvironment, LOOPBACK } from './environment.ts';
+import { type RunningJob, startJob } from './processes.ts';
+import { EMULATOR_PYTHON } from './python.ts';
+
+const START_TIMEOUT_MS = 60_000;
+
+export function startEmulator(endpoint: string, extraVariables: Record<string, string> = {}): RunningJob {
+  return startJob({
+    name: 'emulator',
+    command: EMULATOR_PYTHON,
+    args: [fileURLToPath(new URL('emulator.py', import.meta.url))],
+    env: {
+      ...childEnvironment(endpoint),
+      BIND_HOST: LOOPBACK,
+      MINISTACK_HOST: LOOPBACK,
+      GATEWAY_PORT: new URL(endpoint).port,
+      // These two would listen on every interface.
+      IOT_MTLS_ENABLED: '0',
+      SFTP_ENABLED: '0',
+      LOG_LEVEL: 'WARNING',
+      ...extraVariables,
+    },
+  });
+}
+
+/** MiniStack and LocalStack both answer here. */
+export async function isEmulatorUp(endpoint: string): Promise<boolean> {
+  const response = await fetch(`${endpoint}/_localstack/health`, { signal: AbortSignal.timeout(5000) }).catch(
+    () => undefined,
+  );
+  await response?.body?.cancel();
+  return response?.ok === true;
+}
+
+export async function waitForEmulator(endpoint: string, signal?: AbortSignal): Promise<void> {
+  const deadlineMs = Date.now() + START_TIMEOUT_MS;
+  while (!(await isEmulatorUp(endpoint))) {
+    if (Date.now() > deadlineMs) throw new Failure(`The emulator did not answer at ${endpoint} within a minute.`);
+    await sleep(100, undefined, { signal });
+  }
+}

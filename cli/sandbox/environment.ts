@@ -1,0 +1,52 @@
+// What keeps the sandbox away from a real AWS account, whatever the shell holds.
+import { devNull } from 'node:os';
+import { delimiter, dirname } from 'node:path';
+import { Failure } from '../failure.ts';
+import { sandboxPath } from './paths.ts';
+
+export const LOOPBACK = '127.0.0.1';
+
+/** Gives an emulator's address as an origin, and refuses one that is not on this machine. */
+export function loopbackEndpoint(address: string): string {
+  const url = URL.canParse(address) ? new URL(address) : undefined;
+  if (url?.protocol !== 'http:' || ![LOOPBACK, 'localhost'].includes(url.hostname)) {
+    throw new Failure(`The emulator must be on loopback, such as http://${LOOPBACK}:4566, and not ${address}`);
+  }
+  // With an IP address, S3 clients put the bucket in the path and need no DNS.
+  url.hostname = LOOPBACK;
+  return url.origin;
+}
+
+function awsVariables(endpoint: string): Record<string, string> {
+  return {
+    AWS_ENDPOINT_URL: loopbackEndpoint(endpoint),
+    AWS_ENDPOINT_URL_S3: loopbackEndpoint(endpoint),
+    AWS_REGION: 'us-east-1',
+    AWS_ACCESS_KEY_ID: 'test',
+    AWS_SECRET_ACCESS_KEY: 'test',
+    AWS_CONFIG_FILE: devNull,
+    AWS_SHARED_CREDENTIALS_FILE: devNull,
+    AWS_EC2_METADATA_DISABLED: 'true',
+    AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true',
+  };
+}
+
+/** Points every AWS client that this process makes from now on at the emulator. */
+export function enterSandbox(endpoint: string): void {
+  for (const name of Object.keys(process.env)) if (name.startsWith('AWS_')) delete process.env[name];
+  Object.assign(process.env, awsVariables(endpoint));
+}
+
+/** The whole environment of a child process. Of the shell's it keeps only the PATH: no profile, proxy or home folder. */
+export function childEnvironment(endpoint: string): Record<string, string> {
+  return {
+    // The emulator runs functions on the first `node` that it finds.
+    PATH: [dirname(process.execPath), process.env.PATH].join(delimiter),
+    HOME: sandboxPath('scratch'),
+    TMPDIR: sandboxPath('scratch'),
+    CDK_DISABLE_CLI_TELEMETRY: 'true',
+    CDK_DISABLE_VERSION_CHECK: 'true',
+    CDK_NOTICES: 'false',
+    ...awsVariables(endpoint),
+  };
+}

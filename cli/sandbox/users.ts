@@ -1,0 +1,45 @@
+import {
+  AdminAddUserToGroupCommand,
+  AdminCreateUserCommand,
+  AdminInitiateAuthCommand,
+  AdminRemoveUserFromGroupCommand,
+  AdminSetUserPasswordCommand,
+  CognitoIdentityProviderClient,
+} from '@aws-sdk/client-cognito-identity-provider';
+import { OPERATOR_GROUP } from '../../shared/http/routes.ts';
+import type { Deployment } from '../deployment.ts';
+import { Failure } from '../failure.ts';
+
+// It guards nothing: whoever reaches the emulator can do anything in it.
+const PASSWORD = 'Sandbox-only-1';
+
+/** Signs a user in to the sandbox's user pool, creating the user if need be. The tokens have just the role asked for. */
+export async function sandboxTokens(
+  { userPoolId, clientId }: Deployment,
+  name: string,
+  isOperator: boolean,
+): Promise<{ accessToken: string; idToken: string }> {
+  if (!/^[\p{L}\p{M}\p{S}\p{N}\p{P}]{1,128}$/u.test(name))
+    throw new Failure('A user name has 1 to 128 characters and no spaces.');
+  const cognito = new CognitoIdentityProviderClient();
+  const user = { UserPoolId: userPoolId, Username: name };
+  await cognito.send(new AdminCreateUserCommand({ ...user, MessageAction: 'SUPPRESS' })).catch((error: Error) => {
+    if (error.name !== 'UsernameExistsException') throw error;
+  });
+  await cognito.send(new AdminSetUserPasswordCommand({ ...user, Password: PASSWORD, Permanent: true }));
+  const membership = { ...user, GroupName: OPERATOR_GROUP };
+  if (isOperator) await cognito.send(new AdminAddUserToGroupCommand(membership));
+  else await cognito.send(new AdminRemoveUserFromGroupCommand(membership));
+
+  const { AuthenticationResult } = await cognito.send(
+    new AdminInitiateAuthCommand({
+      UserPoolId: userPoolId,
+      ClientId: clientId,
+      AuthFlow: 'ADMIN_USER_PASSWORD_AUTH',
+      AuthParameters: { USERNAME: name, PASSWORD },
+    }),
+  );
+  const { AccessToken, IdToken } = AuthenticationResult ?? {};
+  if (!AccessToken || !IdToken) throw new Failure(`The sandbox gave no token for ${name}.`);
+  return { accessToken: AccessToken, idToken: IdToken };
+}

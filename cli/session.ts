@@ -1,0 +1,28 @@
+import { nameOf, treasuryCurrency } from '../shared/ledger/ids.ts';
+import { ApiClient } from './api-client.ts';
+import type { Deployment } from './deployment.ts';
+import { Failure } from './failure.ts';
+import type { GlobalOptions } from './output.ts';
+
+export interface UserOptions extends GlobalOptions {
+  user?: string;
+  operator?: boolean;
+}
+
+/** In the sandbox, `north-alice` and `north-alice-savings` are alice's unless `--user` says otherwise. */
+export function userFor(accountId: string, { user, operator }: UserOptions): Pick<UserOptions, 'user' | 'operator'> {
+  if (operator || treasuryCurrency(accountId)) return { user, operator: true };
+  return { user: user ?? nameOf(accountId).split('-')[0] };
+}
+
+/** The sandbox signs in anyone. On AWS, the token comes from the environment. */
+export async function signIn(deployment: Deployment, { user, operator = false }: UserOptions): Promise<ApiClient> {
+  if (deployment.awsEndpoint === undefined) {
+    const token = process.env.GIRO_TOKEN;
+    if (!token) throw new Failure(`Set GIRO_TOKEN to an access token for the stage ${deployment.stage}.`);
+    return new ApiClient(deployment.url, token);
+  }
+  if (user === undefined && !operator) throw new Failure('Say who is asking, with --user NAME.');
+  const { sandboxTokens } = await import('./sandbox/users.ts');
+  return new ApiClient(deployment.url, (await sandboxTokens(deployment, user ?? 'operator', operator)).accessToken);
+}
