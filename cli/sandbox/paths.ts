@@ -1,3 +1,4 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PROJECT_ROOT } from '../../infra/bundling.ts';
 import { Failure } from '../failure.ts';
@@ -11,4 +12,11 @@ export function sandboxPath(...parts: string[]): string {
   const name = process.env.GIRO_SANDBOX || 'default';
   if (!/^[\w-]+$/.test(name)) throw new Failure('GIRO_SANDBOX must be a name of letters, digits and hyphens.');
   return join(HOME, 'sandboxes', name, ...parts);
+}
+
+/** Makes the folder that child processes have as their home and temporary folder. */
+export function prepareScratch(): void {
+  mkdirSync(sandboxPath('scratch'), { recursive: true });
+  // The emulator writes CommonJS there, which the project's own package.json would turn into modules.
+  writeFileSync(sandboxPath('scratch', 'package.json'), '{ "type": "commonjs" }');
 }

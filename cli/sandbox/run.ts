@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync } from 'node:fs';
 import { SANDBOX_STAGE } from '../../shared/deployment.ts';
 import type { Deployment } from '../deployment.ts';
 import { discover } from '../discover.ts';
@@ -10,7 +10,7 @@ import { isEmulatorUp, startEmulator, waitForEmulator } from './emulator.ts';
 import { enterSandbox, loopbackEndpoint } from './environment.ts';
 import { startGateway } from './gateway.ts';
 import { Lifetime } from './lifetime.ts';
-import { sandboxPath } from './paths.ts';
+import { prepareScratch, sandboxPath } from './paths.ts';
 import { reservePort } from './ports.ts';
 import { findPython, installEmulator, isEmulatorInstalled } from './python.ts';
 import { reloadOnSave } from './reload.ts';
@@ -96,8 +96,6 @@ function prepareFolder(lifetime: Lifetime): void {
       rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   };
   clear();
-  mkdirSync(sandboxPath('scratch'), { recursive: true });
-  // The emulator writes CommonJS there, which the project's own package.json would turn into modules.
-  writeFileSync(sandboxPath('scratch', 'package.json'), '{ "type": "commonjs" }');
+  prepareScratch();
   lifetime.atEnd(clear);
 }

@@ -8,6 +8,7 @@ import { buildSync } from 'esbuild';
 import { type FunctionKind, functionName, qualifiedName } from '../../shared/deployment.ts';
 import { BUNDLE_FILE, bundleOptions } from '../bundling.ts';
 import type { Settings } from '../targets.ts';
+import { exempt } from './exempt.ts';
 import { removalPolicy } from './removal.ts';
 
 export interface GiroFunctionProps {
@@ -48,6 +49,7 @@ export class GiroFunction extends Construct {
       logGroup,
       timeout,
     });
+    exempt(this.lambda, 'L1', 'Node 24 is a supported long-term release, and the one that Giro is tested on.');
   }
 
   /** Every bank runs the same code, so each kind is bundled once. */

@@ -1,6 +1,6 @@
 import { RemovalPolicy } from 'aws-cdk-lib';
 
-/** A failed first deploy leaves nothing behind, as there is no data yet. */
+/** Retained even if its first deploy fails: a rollback cannot delete a resource that has deletion protection. */
 export function removalPolicy({ retainData }: { retainData: boolean }): RemovalPolicy {
-  return retainData ? RemovalPolicy.RETAIN_ON_UPDATE_OR_DELETE : RemovalPolicy.DESTROY;
+  return retainData ? RemovalPolicy.RETAIN : RemovalPolicy.DESTROY;
 }

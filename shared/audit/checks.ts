@@ -6,7 +6,7 @@ import type { Entry } from '../ledger/account.ts';
 import { bankOf, treasuryCurrency } from '../ledger/ids.ts';
 import { fingerprintOf, type Receipt, type Terms, type Transfer } from '../ledger/transfer.ts';
 import type { Item } from '../runtime/dynamo.ts';
-import { entryKey, type Key, receiptKey, transferKey, UNFINISHED_INDEX } from '../store/keys.ts';
+import { entryKey, type Key, OWNER_INDEX, receiptKey, transferKey, UNFINISHED_INDEX } from '../store/keys.ts';
 import { checksumOf, readEntry, readReceipt, readTransfer, UnreadableRecord } from '../store/records.ts';
 import { type Finding, Inspection } from './inspection.ts';
 import { type Read, recordName } from './reader.ts';
@@ -38,6 +38,8 @@ async function checkEntry(check: Inspection, entry: Entry): Promise<void> {
   const isTreasury = treasuryCurrency(id) !== undefined;
   checkPlace(check, id, entryKey(id, version));
   check.expect(check.item.checksum === checksumOf(entry), 'altered', 'it does not match its checksum');
+  const indexedOwner = entry.kind === 'opening' ? entry.account.owner : undefined;
+  check.expect(check.item[OWNER_INDEX.partitionKey] === indexedOwner, 'altered', 'it is indexed under another owner');
   check.expect(isTreasury || balance >= 0n, 'overdrawn', 'the balance is negative');
   check.expect(
     (entry.kind === 'opening') === (version === 1 && !isTreasury),

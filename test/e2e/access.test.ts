@@ -1,0 +1,57 @@
+import { describe, expect, it } from 'vitest';
+import { away, deployment, home, operator, signUp, stranger, unique } from '../support/customers.ts';
+import { expectProblem, httpUser } from '../support/http-user.ts';
+
+const [alice, bob, mallory] = [await signUp(), await signUp(), await signUp()];
+const [from, to, mallorys] = [await alice.open({ funds: '50' }), await bob.open({ bank: away }), await mallory.open()];
+
+describe("another customer's account", () => {
+  it.each([
+    ['GET', ''],
+    ['GET', '/entries'],
+    ['PATCH', '', { status: 'closed' }],
+    ['POST', '/transfers', { to: mallorys, amount: '1', currency: 'EUR' }],
+    ['POST', '/transfers', { to: mallorys, amount: '1', currency: 'USD' }],
+  ])('looks like no account at all to %s %s', async (method, rest, body) => {
+    const ask = (id) => mallory.call(method, `/accounts/${id}${rest}`, body, { 'idempotency-key': 'k' });
+    const absent = await ask(unique(`${home}-`));
+    expectProblem(absent, 404, 'not_found');
+    expect((await ask(from)).body).toEqual(absent.body);
+    expect((await ask(`${home}-treasury-eur`)).body).toEqual(absent.body);
+    expect(await alice.balance(from)).toBe('50.00');
+  });
+
+  it('can be read by an operator, who cannot pay from it', async () => {
+    expect(await operator.balance(from)).toBe('50.00');
+    expectProblem(await operator.pay(from, { to, amount: '1' }), 403, 'forbidden');
+  });
+});
+
+describe('a transfer', () => {
+  it.each([
+    ['settled', '1', [200, 200, 404, 200]],
+    ['rejected', '999', [200, 404, 404, 200]],
+  ])('that is %s is seen by payer, payee, stranger and operator as: %s', async (state, amount, statuses) => {
+    const transfer = await alice.payAndWait(from, { to, amount });
+    const answers = await Promise.all(
+      [alice, bob, mallory, operator].map((user) => user.call('GET', `/transfers/${transfer.id}`)),
+    );
+    expect([transfer.state, answers.map(({ status }) => status)]).toEqual([state, statuses]);
+  });
+});
+
+describe('tokens', () => {
+  it('are required, and must be genuine', async () => {
+    const [header, , signature] = mallory.accessToken.split('.');
+    const mixed = httpUser(deployment.url, [header, alice.accessToken.split('.')[1], signature].join('.'));
+    for (const user of [stranger, mixed]) expect((await user.call('GET', `/accounts/${from}`)).status).toBe(401);
+  });
+
+  it('are refused if they are ID tokens', async () => {
+    expectProblem(await httpUser(deployment.url, alice.idToken).call('GET', `/accounts/${from}`), 401, 'unauthorized');
+  });
+
+  it('make an answer one that no cache may keep', async () => {
+    expect((await alice.call('GET', `/accounts/${from}`)).headers.get('cache-control')).toBe('no-store');
+  });
+});

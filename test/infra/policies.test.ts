@@ -1,0 +1,59 @@
+import { describe, expect, it } from 'vitest';
+import { synthesize } from '../support/synth.ts';
+
+const { ofType } = synthesize();
+
+const THINGS = {
+  StreamArn: 'stream',
+  '/index/byOwner': 'owner index',
+  '/index/unfinished': 'unfinished index',
+  Table: 'table',
+  DeadLetters: 'dead letters',
+  StepsQueue: 'queue',
+  FailedBatches: 'bucket',
+};
+
+/** A function's rights apart from its own log, as `bank thing: actions`. */
+function rightsOf(idPrefix) {
+  const [policy] = ofType('IAM::Policy').filter(({ id }) => id.startsWith(idPrefix));
+  const rights = {};
+  for (const { Action, Resource } of policy.Properties.PolicyDocument.Statement) {
+    for (const resource of [Resource].flat().map((each) => JSON.stringify(each))) {
+      if (resource.includes(`${idPrefix}Logs`)) continue;
+      const thing = Object.entries(THINGS).find(([part]) => resource.includes(part))?.[1];
+      const name = thing ? `${/ledger-(\w+)/.exec(resource)?.[1]} ${thing}` : resource;
+      const actions = [Action].flat().map((action) => action.split(':')[1]);
+      rights[name] = [...new Set([...(rights[name]?.split(' ') ?? []), ...actions])].sort().join(' ');
+    }
+  }
+  return rights;
+}
+
+describe('least privilege', () => {
+  it("gives a teller its own bank's table and queue, and no way to send a step", () => {
+    expect(rightsOf('northTeller')).toEqual({
+      'north table': 'PutItem Query UpdateItem',
+      'north queue': 'ChangeMessageVisibility DeleteMessage GetQueueAttributes GetQueueUrl ReceiveMessage',
+      'north dead letters': 'SendMessage',
+    });
+  });
+
+  it('gives a relay its own stream and every queue, and no table', () => {
+    expect(rightsOf('northRelay')).toEqual({
+      'north stream': 'DescribeStream GetRecords GetShardIterator',
+      '"*"': 'ListStreams',
+      'north queue': 'SendMessage',
+      'south queue': 'SendMessage',
+      'north bucket': 'ListBucket PutObject',
+    });
+  });
+
+  it('lets the API read and add records, and gives it no queue', () => {
+    expect(rightsOf('Api')).toEqual({
+      'north table': 'GetItem PutItem Query',
+      'south table': 'GetItem PutItem Query',
+      'north owner index': 'Query',
+      'south owner index': 'Query',
+    });
+  });
+});

@@ -1,0 +1,123 @@
+import { describe, expect, it } from 'vitest';
+import { synthesize } from '../support/synth.ts';
+import { LEDGER_SHAPE } from '../support/tables.ts';
+
+const { stacks, resources, ofType } = synthesize();
+const propertiesOf = (type) => ofType(type).map(({ Properties }) => Properties);
+const STATEFUL = /DynamoDB::Table|SQS::Queue$|S3::Bucket$|Cognito::UserPool$/;
+
+describe('data', () => {
+  it('keeps its logical ids, since a new id would mean a new and empty resource', () => {
+    const ids = resources.filter(({ Type }) => STATEFUL.test(Type)).map(({ stack, id }) => `${stack} ${id}`);
+    expect(ids.filter((id) => !id.includes('south'))).toMatchInlineSnapshot(`
+      [
+        "giro-dev-identity Users0A0EEA89",
+        "giro-dev-ledger-north TableCD117FA1",
+        "giro-dev-ledger-north StepsDeadLetters75D24FAC",
+        "giro-dev-ledger-north StepsQueue5E721B65",
+        "giro-dev-ledger-north FailedBatches983C92EC",
+      ]
+    `);
+  });
+
+  it('outlives its stack, which is protected and holds no code', () => {
+    for (const resource of resources.filter(({ Type }) => STATEFUL.test(Type))) {
+      expect(resource).toMatchObject({ DeletionPolicy: 'Retain', UpdateReplacePolicy: 'Retain' });
+      expect(stacks.find(({ stackName }) => stackName === resource.stack).terminationProtection).toBe(true);
+      expect(ofType('Lambda::Function').map(({ stack }) => stack)).not.toContain(resource.stack);
+    }
+  });
+
+  it('is in one table for each bank: protected, recoverable, streamed and never expiring', () => {
+    expect(ofType('DynamoDB::Table')).toHaveLength(2);
+    for (const table of propertiesOf('DynamoDB::Table')) {
+      expect(table).toEqual({
+        ...LEDGER_SHAPE,
+        DeletionProtectionEnabled: true,
+        PointInTimeRecoverySpecification: { PointInTimeRecoveryEnabled: true },
+        StreamSpecification: { StreamViewType: 'NEW_AND_OLD_IMAGES' },
+      });
+    }
+  });
+});
+
+describe('functions', () => {
+  it('run Node 24 on arm64, each with a role of its own', () => {
+    const functions = propertiesOf('Lambda::Function');
+    for (const each of functions) expect(each).toMatchObject({ Runtime: 'nodejs24.x', Architectures: ['arm64'] });
+    expect(new Set(functions.map(({ Role }) => JSON.stringify(Role))).size).toBe(functions.length);
+    for (const role of propertiesOf('IAM::Role')) expect(role).not.toHaveProperty('ManagedPolicyArns');
+  });
+});
+
+describe('queues', () => {
+  const queues = propertiesOf('SQS::Queue');
+
+  it("are high-throughput FIFO, under SQS's own encryption", () => {
+    expect(queues).toHaveLength(4);
+    for (const queue of queues) {
+      expect(queue).toMatchObject({
+        FifoQueue: true,
+        DeduplicationScope: 'messageGroup',
+        FifoThroughputLimit: 'perMessageGroupId',
+        SqsManagedSseEnabled: true,
+      });
+    }
+  });
+
+  it("hide a message for six of the teller's timeouts, and try it at least five times", () => {
+    const teller = propertiesOf('Lambda::Function').find(({ FunctionName }) => FunctionName.endsWith('teller'));
+    const withRedrive = queues.filter((queue) => queue.RedrivePolicy);
+    expect(withRedrive.map((queue) => queue.VisibilityTimeout)).toEqual([6 * teller.Timeout, 6 * teller.Timeout]);
+    expect(withRedrive.map((queue) => queue.RedrivePolicy.maxReceiveCount)).toEqual([8, 8]);
+  });
+
+  it('tell the teller how long a message can live in both', () => {
+    const lifetime = queues[0].MessageRetentionPeriod + queues[1].MessageRetentionPeriod;
+    const teller = propertiesOf('Lambda::Function').find(({ FunctionName }) => FunctionName.endsWith('teller'));
+    expect(JSON.stringify(teller.Environment.Variables.SOURCE)).toContain(`messageLifetimeSeconds\\":${lifetime}}`);
+  });
+});
+
+describe('event sources', () => {
+  const mappings = propertiesOf('Lambda::EventSourceMapping');
+
+  it('let a teller report single failures', () => {
+    const fromQueues = mappings.filter((mapping) => !mapping.StartingPosition);
+    expect(fromQueues).toHaveLength(2);
+    for (const mapping of fromQueues) {
+      expect(mapping).toMatchObject({
+        FunctionResponseTypes: ['ReportBatchItemFailures'],
+        ScalingConfig: { MaximumConcurrency: 10 },
+      });
+    }
+  });
+
+  it('read a stream from its start, and keep a failing batch in S3', () => {
+    const fromStreams = mappings.filter((mapping) => mapping.StartingPosition);
+    expect(fromStreams).toHaveLength(2);
+    for (const mapping of fromStreams) {
+      expect(mapping).toMatchObject({
+        StartingPosition: 'TRIM_HORIZON',
+        BisectBatchOnFunctionError: true,
+        MaximumRetryAttempts: 8,
+      });
+      expect(mapping).not.toHaveProperty('MaximumRecordAgeInSeconds');
+      expect(JSON.stringify(mapping.DestinationConfig.OnFailure)).toContain('FailedBatches');
+    }
+  });
+});
+
+describe('the front door', () => {
+  it('needs a token on every route but the public ones', () => {
+    const open = propertiesOf('ApiGatewayV2::Route').filter(({ AuthorizationType }) => AuthorizationType !== 'JWT');
+    expect(open.map(({ RouteKey }) => RouteKey).sort()).toEqual(['$default', 'GET /v1/banks', 'GET /v1/openapi.json']);
+  });
+
+  it('has no self sign-up, and no password flow that the public can call', () => {
+    expect(propertiesOf('Cognito::UserPool')).toMatchObject([
+      { AdminCreateUserConfig: { AllowAdminCreateUserOnly: true }, DeletionProtection: 'ACTIVE' },
+    ]);
+    expect(propertiesOf('Cognito::UserPoolClient')[0].ExplicitAuthFlows).not.toContain('ALLOW_USER_PASSWORD_AUTH');
+  });
+});

@@ -1,0 +1,234 @@
+// Each test here works on a copy of the project, so that it can edit sources and stop sandboxes freely.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import {
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { TOOLS_FOLDER } from '../../cli/sandbox/paths.ts';
+import { listen } from '../../cli/sandbox/ports.ts';
+import { PROJECT_ROOT } from '../../infra/bundling.ts';
+import { bareEmulator } from '../support/emulator.ts';
+import { runGiro } from '../support/giro.ts';
+import { eventually, httpUser } from '../support/http-user.ts';
+
+const root = realpathSync(mkdtempSync(join(tmpdir(), 'giro-copy-')));
+for (const part of ['cli', 'functions', 'infra', 'shared', 'cdk.json', 'package.json', 'tsconfig.json']) {
+  cpSync(join(PROJECT_ROOT, part), join(root, part), { recursive: true });
+}
+symlinkSync(join(PROJECT_ROOT, 'node_modules'), join(root, 'node_modules'));
+
+// A shell that is set up for a real account. The decoy stands for AWS, its metadata service and a proxy.
+const decoyRequests = [];
+const decoy = createServer((request, response) => {
+  decoyRequests.push(request.url);
+  response.writeHead(500).end();
+});
+const decoyUrl = await listen(decoy, 0);
+writeFileSync(join(root, 'aws-config'), `[profile real]\nregion = eu-west-1\nendpoint_url = ${decoyUrl}\n`);
+const env = {
+  GIRO_SANDBOX: 'default',
+  AWS_PROFILE: 'real',
+  AWS_CONFIG_FILE: join(root, 'aws-config'),
+  AWS_ACCESS_KEY_ID: 'decoy',
+  AWS_SECRET_ACCESS_KEY: 'decoy',
+  AWS_REGION: 'eu-west-1',
+  ...Object.fromEntries(
+    ['CLOUDFORMATION', 'STS', 'S3', 'DYNAMODB', 'LAMBDA', 'SQS', 'COGNITO_IDENTITY_PROVIDER'].map((service) => [
+      `AWS_ENDPOINT_URL_${service}`,
+      decoyUrl,
+    ]),
+  ),
+  AWS_EC2_METADATA_SERVICE_ENDPOINT: decoyUrl,
+  AWS_CONTAINER_CREDENTIALS_FULL_URI: decoyUrl,
+};
+const giro = (...args) => runGiro(args, { root, env });
+const giroJson = async (...args) => JSON.parse((await giro(...args, '--json')).out);
+
+let otherEmulator;
+afterAll(async () => {
+  await giro('down');
+  await otherEmulator?.stop();
+  decoy.close();
+  rmSync(root, { recursive: true, force: true });
+});
+
+/** Starts `giro up` as a terminal does, in a process group that Ctrl-C reaches. */
+function startInTerminal() {
+  const child = spawn(process.execPath, [join(root, 'cli/giro.js'), 'up', '--port', '0'], {
+    cwd: root,
+    env: { ...process.env, ...env },
+    detached: true,
+  });
+  const terminal = {
+    child,
+    text: '',
+    exited: once(child, 'exit'),
+    pressCtrlC: () => process.kill(-child.pid, 'SIGINT'),
+  };
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (chunk) => (terminal.text += chunk));
+  terminal.shows = (text) => eventually(() => expect(terminal.text).toContain(text));
+  return terminal;
+}
+
+function liveProcesses() {
+  const rows = execFileSync('ps', ['-A', '-o', 'pid=,ppid=,stat='], { encoding: 'utf8' }).trim().split('\n');
+  return rows.map((row) => row.trim().split(/\s+/)).filter(([, , state]) => !state.startsWith('Z'));
+}
+
+function familyOf(pid, processes = liveProcesses()) {
+  return [
+    String(pid),
+    ...processes.filter(([, parent]) => parent === String(pid)).flatMap(([child]) => familyOf(child, processes)),
+  ];
+}
+
+async function expectToEnd(family) {
+  expect(family.length).toBeGreaterThan(1);
+  await eventually(() => expect(liveProcesses().filter(([pid]) => family.includes(pid))).toEqual([]));
+}
+
+describe('what cannot start gets one line', () => {
+  it('with no Python', async () => {
+    const { code, err } = await runGiro(['up', '--port', '0'], { root, env: { ...env, PATH: join(root, 'nothing') } });
+    expect([code, err]).toEqual([1, 'The sandbox needs Python 3.10 or later, and there is none on the PATH.']);
+  });
+
+  it.each([[[]], [['--detach']]])('with a taken port %j', async (flags) => {
+    const { port } = new URL(decoyUrl);
+    const { code, err } = await giro('up', '--port', port, ...flags);
+    expect([code, err]).toEqual([1, `Port ${port} is taken. Free it, or choose another with: npx giro up --port PORT`]);
+  });
+
+  it('with no sandbox to address', async () => {
+    expect(await giro('audit')).toEqual({
+      code: 1,
+      out: '',
+      err: 'The sandbox is not running. Start it with: npm start',
+    });
+  });
+});
+
+describe('once the tools are installed', () => {
+  beforeAll(async () => {
+    otherEmulator = await bareEmulator();
+    mkdirSync(join(root, '.giro'), { recursive: true });
+    symlinkSync(TOOLS_FOLDER, join(root, '.giro/tools'));
+  });
+
+  describe('npm start', () => {
+    let terminal, url, alice;
+    beforeAll(async () => {
+      terminal = startInTerminal();
+      await terminal.shows('Its data ends with it.');
+      ({ url } = await giroJson('status'));
+      alice = httpUser(url, (await giro('token', 'alice')).out);
+    });
+
+    it('settles one transfer and refunds another, and what it suggests works', async () => {
+      expect(terminal.text).toMatch(/to south-bob +accepted > debited > settled\n.*> refunded \(unknown_account\)/);
+      const suggestions = [...terminal.text.matchAll(/^ {2}npx giro (.*)/gm)].map(([, words]) => words.split(' '));
+      expect(suggestions.length).toBeGreaterThan(2);
+      for (const words of suggestions) expect(await giro(...words)).toMatchObject({ code: 0, err: '' });
+    });
+
+    it.runIf(process.platform === 'linux')('listens on loopback only', () => {
+      const links = execFileSync('sh', [
+        '-c',
+        'for pid; do ls -l /proc/$pid/fd 2>/dev/null; done; true',
+        'sh',
+        ...familyOf(terminal.child.pid),
+      ]);
+      const sockets = ['tcp', 'tcp6']
+        .filter((table) => existsSync(`/proc/net/${table}`))
+        .flatMap((table) => readFileSync(`/proc/net/${table}`, 'utf8').split('\n'));
+      const listening = sockets
+        .map((row) => row.trim().split(/\s+/))
+        .filter((row) => row[3] === '0A' && links.includes(`socket:[${row[9]}]`));
+      expect(listening.map((row) => row[1].split(':')[0])).toEqual(['0100007F', '0100007F']);
+    });
+
+    it('is not started twice', async () => {
+      expect(await giro('up', '--port', '0')).toMatchObject({
+        code: 1,
+        err: expect.stringContaining(`already running at ${url}`),
+      });
+    });
+
+    it('makes a saved handler live and keeps the data, also across a save that does not build', async () => {
+      const file = join(root, 'functions/api/lookup.ts');
+      const [source, balance] = [readFileSync(file, 'utf8'), await alice.balance('north-alice')];
+      writeFileSync(file, `${source} this is not TypeScript`);
+      await terminal.shows('api does not build');
+      expect(await alice.balance('north-alice')).toBe(balance);
+
+      writeFileSync(file, source.replace('there is no such account', 'edited'));
+      await terminal.shows('Reloaded api');
+      expect((await alice.call('GET', '/accounts/north-nobody')).body.detail).toBe('edited');
+      expect(await alice.balance('north-alice')).toBe(balance);
+    });
+
+    it('is emptied by giro reset, transfers in flight included, and works afterwards', async () => {
+      await Promise.all([1, 2, 3, 4].map(() => alice.pay('north-alice', { to: 'south-bob', amount: '1' })));
+      expect((await giro('reset')).code).toBe(0);
+      expect(await giroJson('audit')).toMatchObject({ ok: true, records: 0 });
+      expect((await giro('logs', 'north-teller')).out).toBe('');
+      expect((await alice.call('PUT', '/accounts/north-alice', { currency: 'USD' })).status).toBe(201);
+      expect((await giroJson('deposit', 'north-alice', '1')).state).toBe('settled');
+    });
+
+    it('leaves no process behind on Ctrl-C', async () => {
+      const family = familyOf(terminal.child.pid);
+      terminal.pressCtrlC();
+      expect(await terminal.exited).toEqual([0, null]);
+      await expectToEnd(family);
+      expect(terminal.text).toMatch(/The sandbox has stopped, and its data is gone.\n$/);
+    });
+  });
+
+  it.each(['SIGINT', 'SIGKILL'])('%s during the start leaves no process behind', async (signal) => {
+    const terminal = startInTerminal();
+    await terminal.shows('Running cdk synth');
+    const family = familyOf(terminal.child.pid);
+    process.kill(-terminal.child.pid, signal);
+    await expectToEnd(family);
+    expect((await giro('status')).err).toMatch(/not running/);
+  });
+
+  it('a bad cdk.json gets one line', async () => {
+    const file = join(root, 'cdk.json');
+    const original = readFileSync(file, 'utf8');
+    onTestFinished(() => writeFileSync(file, original));
+    writeFileSync(file, original.replace('"south"', '"South"'));
+    expect(await giro('up', '--port', '0')).toMatchObject({
+      code: 1,
+      err: expect.stringMatching(/^[^\n]*context.giro: banks.1: must be[^\n]*$/),
+    });
+  });
+
+  it('an emulator that is already running is used, and left running with no tables', async () => {
+    const { endpoint } = otherEmulator;
+    const tables = async () => {
+      const headers = { 'x-amz-target': 'DynamoDB_20120810.ListTables', 'content-type': 'application/x-amz-json-1.0' };
+      return (await (await fetch(endpoint, { method: 'POST', headers, body: '{}' })).json()).TableNames;
+    };
+    expect((await giroJson('up', '--detach', '--port', '0', '--endpoint', endpoint)).awsEndpoint).toBe(endpoint);
+    expect(await tables()).not.toEqual([]);
+    expect(await giroJson('down')).toEqual({ stopped: true });
+    expect(await tables()).toEqual([]);
+  });
+
+  it("none of this has used the shell's profile, credentials or endpoints", () => {
+    expect(decoyRequests).toEqual([]);
+  });
+});

@@ -1,0 +1,79 @@
+import { createApi } from '../../functions/api/api.ts';
+import { createTeller } from '../../functions/teller/teller.ts';
+import { auditAll } from '../../shared/audit/audit.ts';
+import { bankOf } from '../../shared/ledger/ids.ts';
+import { accountIdOf, stepAfterReceipt, stepAfterTransfer } from '../../shared/ledger/saga.ts';
+import { stepBody } from '../../shared/messaging/step-message.ts';
+import { getAccount } from '../../shared/store/accounts.ts';
+import { readReceipt } from '../../shared/store/records.ts';
+import { getTransfer } from '../../shared/store/transfers.ts';
+import { apiEvent, fakeClock, recordingSource, silentLogger, sqsEvent } from './builders.ts';
+import { interceptedDynamo } from './faults.ts';
+import { allItems, createTable } from './tables.ts';
+
+/** Two banks' real handlers on the emulator's DynamoDB, with no queue: a test delivers each step by hand. */
+export async function emptyBanks() {
+  const dynamo = interceptedDynamo();
+  const clock = fakeClock();
+  const source = recordingSource();
+  const tables = new Map([
+    ['north', await createTable(dynamo)],
+    ['south', await createTable(dynamo)],
+  ]);
+  const tableOf = (id) => tables.get(bankOf(id));
+  const handler = createApi({ tables, clock, logger: silentLogger, overdueAfterMs: 60_000 });
+  const teller = (bank) => createTeller({ bank, table: tables.get(bank), source, clock, logger: silentLogger });
+  let keys = 0;
+
+  const banks = {
+    dynamo,
+    clock,
+    source,
+    tables,
+    teller,
+    async call(route, parts) {
+      const { statusCode, headers, body } = await handler(apiEvent(route, parts), {});
+      return { status: statusCode, headers, body: JSON.parse(body) };
+    },
+    open: (id, currency = 'EUR') => banks.call('PUT /v1/accounts/{id}', { id, body: { currency } }),
+    setStatus: (id, status) => banks.call('PATCH /v1/accounts/{id}', { id, body: { status }, operator: true }),
+    /** Gives the new transfer's first step. */
+    async accept(from, to, amount) {
+      const headers = { 'idempotency-key': `key-${keys++}` };
+      const order = { id: from, headers, operator: true, body: { to, amount, currency: 'EUR' } };
+      return stepAfterTransfer(
+        await banks.transfer((await banks.call('POST /v1/accounts/{id}/transfers', order)).body.id),
+      );
+    },
+    transfer: (id) => getTransfer(tableOf(id), id),
+    async receipt({ id, to }) {
+      const item = (await allItems(tableOf(to))).find(({ pk }) => pk === `receipt#${id}`);
+      return item && readReceipt(item);
+    },
+    balance: async (id) => (await getAccount(tableOf(id), id)).balance,
+    /** One batch, to the bank that the first step is for. */
+    deliver: (...steps) => teller(bankOf(accountIdOf(steps[0])))(sqsEvent(steps.map(stepBody))),
+    /** Delivers a step, and gives the one that follows from it. */
+    async take(step) {
+      await banks.deliver(step);
+      if (step.kind === 'credit') return stepAfterReceipt(await banks.receipt(step.terms));
+      return stepAfterTransfer(await banks.transfer(step.terms.id));
+    },
+    async finish(first) {
+      for (let step = first, taken = 0; step && taken < 3; taken++) step = await banks.take(step);
+      return banks.transfer(first.terms.id);
+    },
+    pay: async (from, to, amount) => banks.finish(await banks.accept(from, to, amount)),
+    audit: (options) => auditAll({ tables, clock, ...options }),
+  };
+  return banks;
+}
+
+/** With north-alice, who has 100.00, and south-bob, who has nothing. */
+export async function twoBanks() {
+  const banks = await emptyBanks();
+  await banks.open('north-alice');
+  await banks.open('south-bob');
+  await banks.pay('north-treasury-eur', 'north-alice', '100.00');
+  return banks;
+}

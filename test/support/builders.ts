@@ -1,0 +1,110 @@
+import { Logger } from '@aws-lambda-powertools/logger';
+import { marshall } from '@aws-sdk/util-dynamodb';
+import { transferId } from '../../shared/ledger/ids.ts';
+
+export const NOW = '2030-01-01T12:00:00.000Z';
+export const TOMORROW = '2030-01-02T12:00:00.000Z';
+
+export function anAccount(overrides = {}) {
+  return {
+    id: 'north-alice',
+    version: 2,
+    currency: 'EUR',
+    balance: 10_000n,
+    status: 'open',
+    owner: 'alice',
+    ...overrides,
+  };
+}
+
+export function someTerms({ key = 'key', ...overrides } = {}) {
+  const from = overrides.from ?? 'north-alice';
+  return {
+    id: transferId(from, key),
+    from,
+    to: 'south-bob',
+    amount: 2500n,
+    currency: 'EUR',
+    expiresAt: TOMORROW,
+    ...overrides,
+  };
+}
+
+export function aStep(kind, terms = someTerms(), overrides = {}) {
+  return { kind, terms, priority: 'express', attempt: 0, ...overrides };
+}
+
+export function aTransfer(terms = someTerms(), overrides = {}) {
+  return {
+    terms,
+    priority: 'express',
+    attempt: 0,
+    state: 'accepted',
+    hasOwnDeadline: false,
+    acceptedAt: NOW,
+    ...overrides,
+  };
+}
+
+/** Time passes only when someone sleeps, and the pauses are kept. */
+export function fakeClock(start = NOW) {
+  let nowMs = Date.parse(start);
+  let draws = 0;
+  const pauses = [];
+  return {
+    pauses,
+    now: () => new Date(nowMs).toISOString(),
+    random: () => (++draws * 0.618) % 1,
+    advance(durationMs) {
+      nowMs += durationMs;
+    },
+    async sleep(durationMs) {
+      pauses.push(durationMs);
+      nowMs += durationMs;
+    },
+  };
+}
+
+export const silentLogger = new Logger({ logLevel: 'SILENT' });
+
+export function sqsRecord(body, messageId, attributes = {}) {
+  return {
+    messageId,
+    receiptHandle: `handle-${messageId}`,
+    body: typeof body === 'string' ? body : JSON.stringify(body),
+    attributes: { ApproximateReceiveCount: '1', ...attributes },
+  };
+}
+
+export const sqsEvent = (bodies) => ({ Records: bodies.map((body, position) => sqsRecord(body, `m${position}`)) });
+
+export function streamRecord(item, eventID) {
+  const NewImage = marshall(item, { removeUndefinedValues: true });
+  return { eventID, dynamodb: { Keys: { pk: NewImage.pk, sk: NewImage.sk }, NewImage } };
+}
+
+/** A queue that only remembers what the consumer handed back. */
+export function recordingSource() {
+  const parked = [];
+  const postponed = [];
+  return {
+    parked,
+    postponed,
+    messageLifetimeSeconds: 1000,
+    park: async ({ messageId }, reason) => void parked.push({ messageId, reason }),
+    postpone: async ({ messageId }) => void postponed.push(messageId),
+  };
+}
+
+export function apiEvent(routeKey, { user = 'alice', operator = false, id, body, headers = {}, query } = {}) {
+  const claims = { sub: user, token_use: 'access', ...(operator && { 'cognito:groups': '[operators]' }) };
+  return {
+    routeKey,
+    rawPath: routeKey.split(' ')[1]?.replace('{id}', id),
+    headers,
+    pathParameters: { id },
+    queryStringParameters: query,
+    body: JSON.stringify(body),
+    requestContext: { authorizer: { jwt: { claims } } },
+  };
+}

@@ -1,0 +1,34 @@
+import { randomBytes } from 'node:crypto';
+import { expect, inject } from 'vitest';
+import { connect } from '../../cli/deployment.ts';
+import { sandboxTokens } from '../../cli/sandbox/users.ts';
+import { httpUser } from './http-user.ts';
+
+process.env.GIRO_SANDBOX = inject('sandbox');
+export const deployment = await connect({});
+export const [home, away] = deployment.banks.map(({ name }) => name);
+
+/** Names are never reused, so a file can run again and again on one sandbox. */
+export const unique = (prefix) => `${prefix}${randomBytes(5).toString('hex')}`;
+
+export async function signUp({ isOperator = false } = {}) {
+  const name = unique('user');
+  const tokens = await sandboxTokens(deployment, name, isOperator);
+  const user = httpUser(deployment.url, tokens.accessToken);
+  return {
+    ...user,
+    ...tokens,
+    name,
+    async open({ bank = home, currency = 'EUR', funds } = {}) {
+      const id = unique(`${bank}-a`);
+      expect((await user.call('PUT', `/accounts/${id}`, { currency })).status).toBe(201);
+      const treasury = `${bank}-treasury-${currency.toLowerCase()}`;
+      if (funds)
+        expect((await operator.payAndWait(treasury, { to: id, amount: funds, currency })).state).toBe('settled');
+      return id;
+    },
+  };
+}
+
+export const operator = await signUp({ isOperator: true });
+export const stranger = httpUser(deployment.url);

@@ -1,0 +1,30 @@
+import { rmSync } from 'node:fs';
+import { startEmulator, waitForEmulator } from '../../cli/sandbox/emulator.ts';
+import { prepareScratch, sandboxPath } from '../../cli/sandbox/paths.ts';
+import { reservePort } from '../../cli/sandbox/ports.ts';
+import { findPython, installEmulator, isEmulatorInstalled } from '../../cli/sandbox/python.ts';
+
+/** Starts the bundled emulator with nothing deployed, on a free port and in a folder of its own. */
+export async function bareEmulator(variables = {}) {
+  const usual = process.env.GIRO_SANDBOX;
+  const port = await reservePort(0);
+  process.env.GIRO_SANDBOX = `emulator-${new URL(port.url).port}`;
+  const folder = sandboxPath();
+  try {
+    prepareScratch();
+    if (!isEmulatorInstalled()) await installEmulator(findPython(), new AbortController().signal);
+    port.release();
+    const emulator = startEmulator(port.url, variables);
+    await waitForEmulator(port.url);
+    return {
+      endpoint: port.url,
+      async stop() {
+        await emulator.stop();
+        rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+      },
+    };
+  } finally {
+    if (usual === undefined) delete process.env.GIRO_SANDBOX;
+    else process.env.GIRO_SANDBOX = usual;
+  }
+}

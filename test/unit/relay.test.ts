@@ -1,0 +1,84 @@
+import { describe, expect, it } from 'vitest';
+import { createRelay } from '../../functions/relay/relay.ts';
+import { receiptKey } from '../../shared/store/keys.ts';
+import { receiptAttributes, transferItem } from '../../shared/store/records.ts';
+import { aStep, aTransfer, fakeClock, NOW, silentLogger, someTerms, streamRecord } from '../support/builders.ts';
+
+/** `refuses(entry, queue)` says which entries SQS turns down, under HTTP 200. */
+function relayWith(refuses = () => false) {
+  const sent = [];
+  const sqs = {
+    async send({ input: { QueueUrl, Entries } }) {
+      expect(Entries.length).toBeLessThanOrEqual(10);
+      const failed = Entries.filter((entry) => refuses(entry, QueueUrl));
+      for (const entry of Entries.filter((each) => !failed.includes(each))) {
+        sent.push([QueueUrl, entry.MessageGroupId, JSON.parse(entry.MessageBody).kind, entry.MessageDeduplicationId]);
+      }
+      return { Failed: failed.map(({ Id }) => ({ Id, Code: 'InternalError' })) };
+    },
+  };
+  const queueUrls = { north: 'north-queue', south: 'south-queue' };
+  const relay = createRelay({ sqs, queueUrls, clock: fakeClock(), logger: silentLogger });
+  return { sent, relay: (Records) => relay({ Records }) };
+}
+
+const transferIn = (state, eventID, terms = someTerms({ key: eventID })) =>
+  streamRecord(transferItem(aTransfer(terms, { state }), NOW), eventID);
+const receiptOf = (decision, eventID) =>
+  streamRecord(
+    { ...receiptKey(someTerms().id), ...receiptAttributes({ ...aStep('credit'), ...decision, at: NOW }) },
+    eventID,
+  );
+
+describe('the relay', () => {
+  it("sends each record's step to its account's bank, under the stream record's id", async () => {
+    const { relay, sent } = relayWith();
+    await relay([
+      transferIn('accepted', 'e1'),
+      transferIn('debited', 'e2'),
+      transferIn('settled', 'e3'),
+      receiptOf({ outcome: 'credited', creditVersion: 2 }, 'e4'),
+      receiptOf({ outcome: 'declined', reason: 'expired' }, 'e5'),
+      { eventID: 'e6', eventName: 'REMOVE', dynamodb: {} },
+    ]);
+    expect(sent).toEqual([
+      ['north-queue', 'north-alice', 'debit', 'e1'],
+      ['north-queue', 'north-alice', 'settle', 'e4'],
+      ['north-queue', 'north-alice', 'refund', 'e5'],
+      ['south-queue', 'south-bob', 'credit', 'e2'],
+    ]);
+  });
+
+  it('sends again just the entry that SQS turned down', async () => {
+    let refusals = 2;
+    const { relay, sent } = relayWith((entry) => entry.MessageDeduplicationId === 'e13' && refusals-- > 0);
+    const ids = Array.from({ length: 25 }, (_, position) => `e${position}`);
+    await relay(ids.map((id) => transferIn('accepted', id)));
+    expect(sent.map((message) => message[3]).sort()).toEqual(ids.sort());
+  });
+
+  it('throws while an entry stays unsent, so that the stream does not move past it', async () => {
+    const { relay, sent } = relayWith((_, queue) => queue === 'north-queue');
+    await expect(relay([transferIn('accepted', 'e1'), transferIn('debited', 'e2')])).rejects.toThrow(
+      /north-queue refused 1/,
+    );
+    expect(sent).toEqual([['south-queue', 'south-bob', 'credit', 'e2']]);
+  });
+
+  it.each([
+    [
+      'cannot be read',
+      streamRecord({ pk: 'transfer#x', sk: 0, type: 'transfer', format: 2 }, 'bad'),
+      /transfer#x.*format/,
+    ],
+    [
+      'names an unknown bank',
+      transferIn('debited', 'bad', someTerms({ to: 'constructor-x' })),
+      /no queue for the bank/,
+    ],
+  ])('sends the good records around one that %s, and then throws', async (_, poison, cause) => {
+    const { relay, sent } = relayWith();
+    await expect(relay([transferIn('accepted', 'e1'), poison, transferIn('accepted', 'e2')])).rejects.toThrow(cause);
+    expect(sent.map((message) => message[3])).toEqual(['e1', 'e2']);
+  });
+});

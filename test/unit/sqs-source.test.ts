@@ -1,0 +1,47 @@
+import { describe, expect, it } from 'vitest';
+import { sqsSource } from '../../shared/consumer/sqs-source.ts';
+import { fakeClock, sqsRecord } from '../support/builders.ts';
+
+function sourceWith(random = 0) {
+  const calls = [];
+  const settings = { queueUrl: 'queue', deadLetterQueueUrl: 'dead', messageLifetimeSeconds: 1 };
+  return {
+    calls,
+    source: sqsSource({ send: async ({ input }) => calls.push(input) }, settings, {
+      ...fakeClock(),
+      random: () => random,
+    }),
+  };
+}
+
+describe('an SQS source', () => {
+  it('parks a body unchanged, with a reason that SQS will take', async () => {
+    const { source, calls } = sourceWith();
+    await source.park(sqsRecord('{oops', 'm1', { MessageGroupId: 'g', MessageDeduplicationId: 'd' }), 'bad\u0000key');
+    expect(calls).toEqual([
+      {
+        QueueUrl: 'dead',
+        MessageBody: '{oops',
+        MessageAttributes: { reason: { DataType: 'String', StringValue: 'bad?key' } },
+        MessageGroupId: 'g',
+        MessageDeduplicationId: 'm1',
+      },
+    ]);
+  });
+
+  it("leaves out FIFO's fields for a standard queue, which refuses them", async () => {
+    const { source, calls } = sourceWith();
+    await source.park(sqsRecord('{oops', 'm1'), 'bad');
+    expect(calls[0].MessageDeduplicationId).toBeUndefined();
+  });
+
+  it.each([
+    [0, [1, 2, 4, 64, 150]],
+    [1, [2, 4, 8, 128, 300]],
+  ])('backs off with jitter: a draw of %s gives %j seconds', async (random, seconds) => {
+    const { source, calls } = sourceWith(random);
+    for (const count of ['1', '2', '3', '7', '99'])
+      await source.postpone(sqsRecord('{}', 'm', { ApproximateReceiveCount: count }));
+    expect(calls.map((call) => call.VisibilityTimeout)).toEqual(seconds);
+  });
+});

@@ -1,0 +1,38 @@
+import { defineConfig } from 'vitest/config';
+
+// Generous, because they only guard against a hang. No test measures speed.
+const patient = { testTimeout: 240_000, hookTimeout: 240_000 };
+
+export default defineConfig(({ mode }) => ({
+  test: {
+    // One file at a time: the end-to-end tests share a sandbox, and some of them break it on purpose.
+    fileParallelism: false,
+    env: { AWS_EC2_METADATA_DISABLED: 'true', AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true' },
+    projects: [
+      {
+        extends: true,
+        test: { name: 'unit', include: ['test/unit/**/*.test.ts'], isolate: false, testTimeout: 60_000 },
+      },
+      { extends: true, test: { name: 'infra', include: ['test/infra/**/*.test.ts'], ...patient } },
+      {
+        extends: true,
+        test: {
+          name: 'integration',
+          include: ['test/integration/**/*.test.ts'],
+          globalSetup: 'test/support/emulator-setup.ts',
+          ...patient,
+        },
+      },
+      {
+        extends: true,
+        test: {
+          name: 'e2e',
+          include: ['test/e2e/**/*.test.ts'],
+          globalSetup: mode === 'running' ? 'test/support/running-setup.ts' : 'test/support/sandbox-setup.ts',
+          ...patient,
+        },
+      },
+      { extends: true, test: { name: 'sandbox', include: ['test/sandbox/**/*.test.ts'], ...patient } },
+    ],
+  },
+}));
