@@ -13,7 +13,6 @@ export const PROBLEM_STATUS = {
   balance_not_zero: 409,
   body_too_large: 413,
   invalid_amount: 422,
-  unknown_currency: 422,
   unknown_bank: 422,
   reserved_name: 422,
   same_account: 422,

@@ -17,7 +17,7 @@ export const MinorUnits = z.codec(z.string().regex(/^-?\d{1,38}$/), z.bigint(), 
 
 function digitsOf(currency: string): number {
   const digits = CURRENCY_DIGITS.get(currency);
-  if (digits === undefined) throw new Refusal('unknown_currency', `${currency} is not an ISO 4217 currency code`);
+  if (digits === undefined) throw new RangeError(`${currency} is not an ISO 4217 currency code`);
   return digits;
 }
 

@@ -1,6 +1,5 @@
 export type RefusalCode =
   | 'invalid_amount'
-  | 'unknown_currency'
   | 'unknown_bank'
   | 'reserved_name'
   | 'same_account'
