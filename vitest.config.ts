@@ -26,6 +26,15 @@ export default defineConfig(({ mode }) => ({
       {
         extends: true,
         test: {
+          name: 'simulation',
+          include: ['test/simulation/**/*.test.ts'],
+          globalSetup: 'test/support/emulator-setup.ts',
+          ...patient,
+        },
+      },
+      {
+        extends: true,
+        test: {
           name: 'e2e',
           include: ['test/e2e/**/*.test.ts'],
           globalSetup: mode === 'running' ? 'test/support/running-setup.ts' : 'test/support/sandbox-setup.ts',

@@ -28,6 +28,7 @@ export interface Deployment {
   apiId: string;
   userPoolId: string;
   clientId: string;
+  auditLogTableName: string;
   banks: Bank[];
 }
 

@@ -1,6 +1,13 @@
 import { CloudFormationClient, DescribeStacksCommand } from '@aws-sdk/client-cloudformation';
 import type { ZodType } from 'zod';
-import { ApiOutputs, IdentityOutputs, LedgerOutputs, ledgerStackName, qualifiedName } from '../shared/deployment.ts';
+import {
+  ApiOutputs,
+  IdentityOutputs,
+  LedgerOutputs,
+  ledgerStackName,
+  OperationsOutputs,
+  qualifiedName,
+} from '../shared/deployment.ts';
 import type { Bank, Deployment } from './deployment.ts';
 import { Failure } from './failure.ts';
 
@@ -34,6 +41,15 @@ export async function discover(stage: string): Promise<Deployment> {
 
   const api = await outputsOf('api', ApiOutputs);
   const identity = await outputsOf('identity', IdentityOutputs);
+  const operations = await outputsOf('operations', OperationsOutputs);
   const banks = await Promise.all(api.Banks.split(',').map(bank));
-  return { stage, url: api.Url, apiId: api.ApiId, userPoolId: identity.UserPoolId, clientId: api.ClientId, banks };
+  return {
+    stage,
+    url: api.Url,
+    apiId: api.ApiId,
+    userPoolId: identity.UserPoolId,
+    clientId: api.ClientId,
+    auditLogTableName: operations.AuditLogTableName,
+    banks,
+  };
 }

@@ -1,9 +1,11 @@
 import { Command } from 'commander';
 import { Failure } from './failure.ts';
+import { addDeadLetterCommands } from './menu/dead-letters.ts';
 import { addLedgerCommands } from './menu/ledger.ts';
 import { addOperationCommands } from './menu/operations.ts';
 import { addSandboxCommands } from './menu/sandbox.ts';
 import { printable } from './output.ts';
+import { Interrupted } from './undo.ts';
 
 const giro = new Command('giro')
   .description('Runs, uses and checks Giro. Commands address the sandbox unless --stage names a stage on AWS.')
@@ -14,6 +16,7 @@ const giro = new Command('giro')
 addSandboxCommands(giro.commandsGroup('The sandbox:'));
 addLedgerCommands(giro.commandsGroup('Accounts and money:'));
 addOperationCommands(giro.commandsGroup('Operations:'));
+addDeadLetterCommands(giro);
 
 // A reader such as `head` may stop listening. A running sandbox must still clean up after itself.
 process.stdout.on('error', () => process.emit('SIGTERM') || process.exit());
@@ -23,4 +26,5 @@ try {
 } catch (error) {
   console.error(error instanceof Failure ? printable(error.message) : error);
   process.exitCode = 1;
+  if (error instanceof Interrupted) process.exit();
 }

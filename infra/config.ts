@@ -21,6 +21,10 @@ const Config = z.strictObject({
   /** The most tellers that work for one bank at a time. */
   tellerConcurrency: z.int().min(2).max(1000).default(10),
   apiRequestsPerSecond: z.int().min(1).max(10_000).default(500),
+  /** How often the audit starts a pass, which reads every record. */
+  auditEveryHours: z.int().min(1).default(24),
+  /** Where the people who get an alarm can read the runbook. */
+  runbookUrl: z.string().min(1).max(500).default('docs/runbook.md'),
 });
 export type Config = z.infer<typeof Config>;
 

@@ -15,8 +15,8 @@ export function qualifiedName(stage: string, name: string): string {
 export const ledgerStackName = (bank: string): string => `ledger-${bank}`;
 
 /** Each is a folder of `functions/`. */
-export const BANK_FUNCTIONS = ['relay', 'teller'] as const;
-export const SHARED_FUNCTIONS = ['api'] as const;
+export const BANK_FUNCTIONS = ['relay', 'teller', 'watchdog'] as const;
+export const SHARED_FUNCTIONS = ['api', 'auditor'] as const;
 export type FunctionKind = (typeof BANK_FUNCTIONS)[number] | (typeof SHARED_FUNCTIONS)[number];
 
 /** A function's name within its stage: `api`, `north-teller`. */
@@ -37,3 +37,6 @@ export const LedgerOutputs = z.object({
   FailedBatchBucket: z.string(),
 });
 export type LedgerOutputs = z.infer<typeof LedgerOutputs>;
+
+export const OperationsOutputs = z.object({ AuditLogTableName: z.string() });
+export type OperationsOutputs = z.infer<typeof OperationsOutputs>;

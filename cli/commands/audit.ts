@@ -1,16 +1,14 @@
 import { auditAll } from '../../shared/audit/audit.ts';
+import { PATIENT_CLIENT_OPTIONS } from '../../shared/runtime/client-options.ts';
 import { systemClock } from '../../shared/runtime/clock.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
 import { bankTables } from '../../shared/store/bank-table.ts';
 import { connect, tableNamesOf } from '../deployment.ts';
 import { type GlobalOptions, print, table } from '../output.ts';
 
-// A scan of a busy emulator can take longer than a function would wait.
-const PATIENT = { requestHandler: { requestTimeout: 60_000, throwOnRequestTimeout: true } };
-
 export async function audit(options: GlobalOptions): Promise<void> {
   const tableNames = tableNamesOf(await connect(options));
-  const tables = bankTables(createDynamo(PATIENT), tableNames);
+  const tables = bankTables(createDynamo(PATIENT_CLIENT_OPTIONS), tableNames);
   const { records, transfers, findings, findingCount } = await auditAll({ tables, clock: systemClock });
   const ok = findingCount === 0;
 

@@ -3,14 +3,15 @@ import { CloudWatchLogsClient, paginateFilterLogEvents } from '@aws-sdk/client-c
 import { TransferId } from '../../shared/ledger/ids.ts';
 import { connect, functionNamed, functionsOf } from '../deployment.ts';
 import { Failure } from '../failure.ts';
-import { logGroupOf } from '../log-groups.ts';
+import { logGroupOf } from '../lambda.ts';
 import { type GlobalOptions, printable } from '../output.ts';
 
 const BETWEEN_POLLS_MS = 500;
 // A line can arrive well after its time, so each poll looks back this far.
 const LATE_ARRIVAL_MS = 30_000;
-const PLATFORM_LINE = /^(START|END|REPORT|INIT_START) /;
-const COMMON_FIELDS = /^(level|message|timestamp|service|sampling_rate|cold_start|xray_trace_id|function_\w+|_aws)$/;
+// Lambda's own lines, and metrics.
+const PLATFORM_LINE = /^(START|END|REPORT|INIT_START) |^\{"_aws":/;
+const COMMON_FIELDS = /^(level|message|timestamp|service|sampling_rate|cold_start|xray_trace_id|function_\w+)$/;
 
 export interface LogsOptions extends GlobalOptions {
   follow?: boolean;

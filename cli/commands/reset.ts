@@ -3,13 +3,13 @@ import { CloudWatchLogsClient, CreateLogGroupCommand, DeleteLogGroupCommand } fr
 import { DeleteObjectCommand, paginateListObjectsV2, S3Client } from '@aws-sdk/client-s3';
 import { PurgeQueueCommand } from '@aws-sdk/client-sqs';
 import { BatchWriteCommand, paginateScan } from '@aws-sdk/lib-dynamodb';
+import { queueDepth } from '../../shared/messaging/queue-depth.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
 import { createSqs } from '../../shared/runtime/sqs.ts';
 import { type Bank, connectToSandbox, type DeployedFunction, functionsOf } from '../deployment.ts';
 import { Failure } from '../failure.ts';
-import { logGroupOf } from '../log-groups.ts';
+import { logGroupOf, setPaused } from '../lambda.ts';
 import { type GlobalOptions, print } from '../output.ts';
-import { queueDepth } from '../queues.ts';
 
 const MOST_PASSES = 30;
 const BETWEEN_PASSES_MS = 1500;
@@ -18,6 +18,8 @@ const MOST_DELETES_PER_CALL = 25;
 /** Empties the sandbox in place. Its address, users and tokens stay good. */
 export async function reset(options: GlobalOptions): Promise<void> {
   const deployment = await connectToSandbox('reset', options);
+  // An experiment that was killed may have left a function paused.
+  await Promise.all(functionsOf(deployment).map((deployed) => setPaused(deployed, false)));
   // Steps that were on their way may still write, so go on until a later pass finds nothing.
   for (let pass = 1; ; pass++) {
     const removed = await Promise.all(deployment.banks.map(emptyBank));
@@ -26,6 +28,7 @@ export async function reset(options: GlobalOptions): Promise<void> {
       throw new Failure('The sandbox keeps filling. Stop whatever is sending to it, and try again.');
     await sleep(BETWEEN_PASSES_MS);
   }
+  await emptyTable(deployment.auditLogTableName);
   await Promise.all(functionsOf(deployment).map(emptyLog));
   print(
     options,
@@ -46,7 +49,8 @@ async function emptyBank(bank: Bank): Promise<number> {
 
 async function emptyQueue(QueueUrl: string): Promise<number> {
   const sqs = createSqs();
-  const depth = await queueDepth(sqs, QueueUrl);
+  const { waiting, hidden } = await queueDepth(sqs, QueueUrl);
+  const depth = waiting + hidden;
   if (depth > 0) await sqs.send(new PurgeQueueCommand({ QueueUrl }));
   return depth;
 }

@@ -1,17 +1,43 @@
+import { type AuditLog, readAuditLog } from '../../shared/audit/audit-log.ts';
+import { createDynamo } from '../../shared/runtime/dynamo.ts';
+import { healthOf } from '../bank-health.ts';
 import { connect, functionsOf } from '../deployment.ts';
+import { isPaused } from '../lambda.ts';
 import { type GlobalOptions, print, table } from '../output.ts';
 
 export async function status(options: GlobalOptions): Promise<void> {
   const deployment = await connect(options);
-  const { stage, url, awsEndpoint = null, banks } = deployment;
-  const functions = functionsOf(deployment).map(({ name }) => name);
+  const { stage, url, awsEndpoint = null } = deployment;
+  const [banks, functions, audit] = await Promise.all([
+    Promise.all(deployment.banks.map(async (bank) => ({ ...bank, ...(await healthOf(bank)) }))),
+    Promise.all(functionsOf(deployment).map(async (deployed) => ({ ...deployed, isPaused: await isPaused(deployed) }))),
+    readAuditLog({ dynamo: createDynamo(), name: deployment.auditLogTableName }),
+  ]);
+
+  const rows = banks.map((bank) => {
+    const sums = Object.entries(bank.inFlight).map(([currency, amount]) => `${amount} ${currency}`);
+    return { ...bank, bank: bank.name, moneyInFlight: sums.join(', ') || 'none' };
+  });
   const lines = [
     `Stage      ${stage}`,
     `API        ${url}/v1`,
     ...(awsEndpoint ? [`Emulator   ${awsEndpoint}`] : []),
-    `Functions  ${functions.join(', ')}`,
+    `Functions  ${functions.map(({ name, isPaused }) => (isPaused ? `${name} (paused)` : name)).join(', ')}`,
+    `Audit      ${describeAudit(audit)}`,
     '',
-    table(banks, ['name', 'tableName']),
+    table(rows, ['bank', 'backlog', 'deadLetters', 'unfinished', 'moneyInFlight']),
   ];
-  print(options, { ...deployment, awsEndpoint, cacheUrl: null, functions }, lines.join('\n'));
+  print(
+    options,
+    { ...deployment, awsEndpoint, cacheUrl: null, banks, functions, lastAudit: audit.lastEnded ?? null },
+    lines.join('\n'),
+  );
+}
+
+function describeAudit({ underWay, lastEnded }: AuditLog): string {
+  const passes = [
+    lastEnded && `${lastEnded.findingCount} findings in ${lastEnded.records} records, from ${lastEnded.startedAt}`,
+    underWay && `a pass is under way, with ${underWay.findingCount} findings in ${underWay.records} records`,
+  ];
+  return passes.filter(Boolean).join('; ') || 'no scheduled pass yet';
 }

@@ -4,7 +4,7 @@ import { lazily, wholeNumber } from '../arguments.ts';
 export function addOperationCommands(giro: Command): void {
   giro
     .command('status')
-    .description('show where everything is')
+    .description("show where everything is, and each bank's backlog, dead letters and money in flight")
     .action(lazily(() => import('../commands/status.ts'), 'status'));
 
   giro

@@ -32,6 +32,11 @@ export function addSandboxCommands(giro: Command): void {
     .action(lazily(() => import('../commands/token.ts'), 'token'));
 
   giro
+    .command('lab [name]')
+    .description('list the experiments, or run one: it breaks something, and checks that the money holds')
+    .action(lazily(() => import('../commands/lab.ts'), 'lab'));
+
+  giro
     .command('invoke <function> <event-file>')
     .description("run a function's source here, on a JSON event and the sandbox's data")
     .addOption(

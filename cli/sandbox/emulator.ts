@@ -5,13 +5,20 @@ import { childEnvironment, LOOPBACK } from './environment.ts';
 import { type RunningJob, startJob } from './processes.ts';
 import { EMULATOR_PYTHON } from './python.ts';
 
+const SCRIPT = fileURLToPath(new URL('emulator.py', import.meta.url));
 const START_TIMEOUT_MS = 60_000;
 
-export function startEmulator(endpoint: string, extraVariables: Record<string, string> = {}): RunningJob {
+export interface EmulatorOptions {
+  variables?: Record<string, string>;
+  /** The Python file that starts it. */
+  script?: string;
+}
+
+export function startEmulator(endpoint: string, { variables, script = SCRIPT }: EmulatorOptions = {}): RunningJob {
   return startJob({
     name: 'emulator',
     command: EMULATOR_PYTHON,
-    args: [fileURLToPath(new URL('emulator.py', import.meta.url))],
+    args: [script],
     env: {
       ...childEnvironment(endpoint),
       BIND_HOST: LOOPBACK,
@@ -21,7 +28,7 @@ export function startEmulator(endpoint: string, extraVariables: Record<string, s
       IOT_MTLS_ENABLED: '0',
       SFTP_ENABLED: '0',
       LOG_LEVEL: 'WARNING',
-      ...extraVariables,
+      ...variables,
     },
   });
 }

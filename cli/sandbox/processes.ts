@@ -65,6 +65,6 @@ function killGroup({ pid }: ChildProcess): void {
 
 function causeIn(logPath: string): string {
   const lines = stripVTControlCharacters(readFileSync(logPath, 'utf8')).split('\n');
-  const telling = lines.find((line) => /^\w*error:|: error:|^cdk\.json|not available/i.test(line));
+  const telling = lines.find((line) => /^\w*error:|: error:|^cdk\.json|not available|CREATE_FAILED/i.test(line));
   return (telling ?? lines.findLast((line) => line.trim() !== '') ?? 'it printed nothing').trim().slice(0, 300);
 }

@@ -2,7 +2,8 @@ import { Logger } from '@aws-lambda-powertools/logger';
 import * as z from 'zod';
 import { systemClock } from '../../shared/runtime/clock.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
-import { json, readEnvironment } from '../../shared/runtime/environment.ts';
+import { readEnvironment } from '../../shared/runtime/environment.ts';
+import { json } from '../../shared/runtime/json.ts';
 import { bankTables } from '../../shared/store/bank-table.ts';
 import { createApi } from './api.ts';
 

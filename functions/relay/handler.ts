@@ -1,8 +1,9 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import * as z from 'zod';
 import { systemClock } from '../../shared/runtime/clock.ts';
-import { json, readEnvironment } from '../../shared/runtime/environment.ts';
+import { readEnvironment } from '../../shared/runtime/environment.ts';
 import { loggedHandler } from '../../shared/runtime/handler.ts';
+import { json } from '../../shared/runtime/json.ts';
 import { createSqs } from '../../shared/runtime/sqs.ts';
 import { createRelay } from './relay.ts';
 

@@ -4,8 +4,9 @@ import { SourceSettings, sqsSource } from '../../shared/consumer/sqs-source.ts';
 import { BankName } from '../../shared/ledger/ids.ts';
 import { systemClock } from '../../shared/runtime/clock.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
-import { json, readEnvironment } from '../../shared/runtime/environment.ts';
+import { readEnvironment } from '../../shared/runtime/environment.ts';
 import { loggedHandler } from '../../shared/runtime/handler.ts';
+import { json } from '../../shared/runtime/json.ts';
 import { createSqs } from '../../shared/runtime/sqs.ts';
 import { createTeller } from './teller.ts';
 

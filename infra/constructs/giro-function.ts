@@ -1,18 +1,28 @@
 import { join, resolve } from 'node:path';
 import { type Duration, Stage } from 'aws-cdk-lib';
+import { type IMetric, Metric } from 'aws-cdk-lib/aws-cloudwatch';
+import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
+import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
 import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Architecture, Code, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import { buildSync } from 'esbuild';
 import { type FunctionKind, functionName, qualifiedName } from '../../shared/deployment.ts';
+import type { AlarmKindName } from '../alarm-kinds.ts';
 import { BUNDLE_FILE, bundleOptions } from '../bundling.ts';
+import type { Alarms } from '../stacks/alarms-stack.ts';
 import type { Settings } from '../targets.ts';
 import { exempt } from './exempt.ts';
 import { removalPolicy } from './removal.ts';
 
-export interface GiroFunctionProps {
+/** What every construct of a stage is given. */
+export interface Surroundings {
   settings: Settings;
+  alarms: Alarms;
+}
+
+export interface GiroFunctionProps extends Surroundings {
   kind: FunctionKind;
   /** Set for a function that each bank has its own copy of. */
   bank?: string;
@@ -22,14 +32,18 @@ export interface GiroFunctionProps {
 
 const bundledFolders = new Set<string>();
 
-/** A function with a log group and a role of its own. The role starts with the right to write that log, and no other. */
+/** A function with its own log group, role and alarms. The role starts with the right to write that log, and no other. */
 export class GiroFunction extends Construct {
   readonly lambda: LambdaFunction;
   readonly role: Role;
+  private readonly name: string;
+  private readonly surroundings: Surroundings;
 
-  constructor(scope: Construct, id: string, { settings, kind, bank, timeout, environment }: GiroFunctionProps) {
+  constructor(scope: Construct, id: string, props: GiroFunctionProps) {
     super(scope, id);
-    const name = functionName(kind, bank);
+    const { settings, kind, bank, timeout, environment } = props;
+    this.surroundings = props;
+    this.name = functionName(kind, bank);
     const logGroup = new LogGroup(this, 'Logs', {
       retention: settings.logRetentionDays,
       removalPolicy: removalPolicy(settings),
@@ -38,18 +52,51 @@ export class GiroFunction extends Construct {
     logGroup.grantWrite(this.role);
 
     this.lambda = new LambdaFunction(this, 'Function', {
-      functionName: qualifiedName(settings.stage, name),
+      functionName: qualifiedName(settings.stage, this.name),
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,
       memorySize: 512,
       code: Code.fromAsset(this.bundle(kind)),
       handler: 'index.handler',
-      environment: { POWERTOOLS_SERVICE_NAME: name, ...environment },
+      environment: { POWERTOOLS_SERVICE_NAME: this.name, POWERTOOLS_METRICS_NAMESPACE: this.namespace, ...environment },
       role: this.role,
       logGroup,
       timeout,
     });
     exempt(this.lambda, 'L1', 'Node 24 is a supported long-term release, and the one that Giro is tested on.');
+    this.alarmOn('function-errors', this.lambdaMetric('Errors', 'Sum'));
+    this.alarmOn('function-throttles', this.lambdaMetric('Throttles', 'Sum'));
+  }
+
+  runEvery(period: Duration): void {
+    new Rule(this, 'Schedule', { schedule: Schedule.rate(period), targets: [new LambdaTarget(this.lambda)] });
+    // The next run is the retry.
+    this.lambda.configureAsyncInvoke({ retryAttempts: 0, maxEventAge: period });
+    this.alarmOn('silent-schedule', this.lambdaMetric('Invocations', 'Sum'));
+  }
+
+  alarmOn(kind: AlarmKindName, metric: IMetric, options: { hasGraph?: boolean } = {}): void {
+    this.surroundings.alarms.add(this, { kind, subject: this.name, metric, ...options });
+  }
+
+  /** By the function's name and not by reference, so that the dashboard needs no export. */
+  lambdaMetric(metricName: string, statistic: string): Metric {
+    const dimensionsMap = { FunctionName: qualifiedName(this.surroundings.settings.stage, this.name) };
+    return new Metric({ namespace: 'AWS/Lambda', metricName, statistic, dimensionsMap });
+  }
+
+  /** The highest value of a metric that the function writes into its log. */
+  ownMetric(metricName: string): Metric {
+    return new Metric({
+      namespace: this.namespace,
+      metricName,
+      statistic: 'Maximum',
+      dimensionsMap: { service: this.name },
+    });
+  }
+
+  private get namespace(): string {
+    return `Giro/${this.surroundings.settings.stage}`;
   }
 
   /** Every bank runs the same code, so each kind is bundled once. */

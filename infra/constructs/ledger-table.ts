@@ -2,11 +2,12 @@ import { AttributeType, BillingMode, ProjectionType, StreamViewType, Table } fro
 import { type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { Construct } from 'constructs';
 import { OWNER_INDEX, UNFINISHED_INDEX } from '../../shared/store/keys.ts';
+import type { Alarms } from '../stacks/alarms-stack.ts';
 import { removalPolicy } from './removal.ts';
 
 /** One bank's entries, transfers and receipts. It has no TTL: a receipt that expired would let a credit post twice. */
 export class LedgerTable extends Table {
-  constructor(scope: Construct, id: string, props: { retainData: boolean }) {
+  constructor(scope: Construct, id: string, props: { bank: string; retainData: boolean; alarms: Alarms }) {
     super(scope, id, {
       partitionKey: { name: 'pk', type: AttributeType.STRING },
       sortKey: { name: 'sk', type: AttributeType.NUMBER },
@@ -29,6 +30,18 @@ export class LedgerTable extends Table {
       sortKey: { name: UNFINISHED_INDEX.sortKey, type: AttributeType.STRING },
       projectionType: ProjectionType.KEYS_ONLY,
     });
+
+    const throttles = (subject: string, metricName: string, index?: { GlobalSecondaryIndexName: string }): void => {
+      const metric = this.metric(metricName, {
+        statistic: 'Sum',
+        dimensionsMap: { TableName: this.tableName, ...index },
+      });
+      props.alarms.add(this, { kind: 'table-throttles', subject: `${props.bank}-${subject}`, metric });
+    };
+    throttles('reads', 'ReadThrottleEvents');
+    throttles('writes', 'WriteThrottleEvents');
+    // Every transfer writes this index, and a throttled index throttles its table.
+    throttles('index', 'WriteThrottleEvents', { GlobalSecondaryIndexName: UNFINISHED_INDEX.name });
   }
 
   /** Grants just these actions, on the table or on one index. CDK's own grants cover every index and more actions. */

@@ -4,20 +4,25 @@ import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
 import { DeduplicationScope, FifoThroughputLimit, Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
 import type { SourceSettings } from '../../shared/consumer/sqs-source.ts';
+import type { Alarms } from '../stacks/alarms-stack.ts';
 import type { GiroFunction } from './giro-function.ts';
 import { removalPolicy } from './removal.ts';
 
 const RETENTION = Duration.days(4);
 const DEAD_LETTER_RETENTION = Duration.days(14);
+const MOST_DELIVERIES = 8;
 
 export interface WorkQueueProps {
+  /** What its alarms are named after. */
+  name: string;
+  alarms: Alarms;
   consumerTimeout: Duration;
   /** AWS advises 6, so that a throttled batch has time to be tried again. */
   visibilityFactor: number;
   retainData: boolean;
 }
 
-/** A high-throughput FIFO queue with its dead-letter queue, for an idempotent consumer. */
+/** A high-throughput FIFO queue with its dead-letter queue and alarms, for an idempotent consumer. */
 export class WorkQueue extends Construct {
   readonly queue: Queue;
   readonly deadLetterQueue: Queue;
@@ -39,12 +44,20 @@ export class WorkQueue extends Construct {
       ...common,
       retentionPeriod: RETENTION,
       visibilityTimeout: Duration.seconds(props.consumerTimeout.toSeconds() * props.visibilityFactor),
-      deadLetterQueue: { queue: this.deadLetterQueue, maxReceiveCount: 8 },
+      deadLetterQueue: { queue: this.deadLetterQueue, maxReceiveCount: MOST_DELIVERIES },
+    });
+
+    const { name: subject, alarms } = props;
+    alarms.add(this, { kind: 'oldest-message', subject, metric: this.queue.metricApproximateAgeOfOldestMessage() });
+    alarms.add(this, {
+      kind: 'dead-letters',
+      subject,
+      metric: this.deadLetterQueue.metricApproximateNumberOfMessagesVisible(),
     });
   }
 
-  allowSend(role: IRole): void {
-    role.addToPrincipalPolicy(sendTo(this.queue));
+  allow(role: IRole, action: 'SendMessage' | 'GetQueueAttributes'): void {
+    role.addToPrincipalPolicy(statement(action, this.queue));
   }
 
   /** Feeds the queue to a function, and tells the function what `sqsSource` needs to know. */
@@ -57,11 +70,12 @@ export class WorkQueue extends Construct {
     const source: SourceSettings = {
       queueUrl: this.queue.queueUrl,
       deadLetterQueueUrl: this.deadLetterQueue.queueUrl,
-      // A FIFO message's age starts again in the dead-letter queue.
-      messageLifetimeSeconds: RETENTION.plus(DEAD_LETTER_RETENTION).toSeconds(),
+      // A FIFO message's age starts again in the dead-letter queue, and once more if `giro dlq` has to regroup it.
+      messageLifetimeSeconds: RETENTION.toSeconds() + 2 * DEAD_LETTER_RETENTION.toSeconds(),
+      mostDeliveries: MOST_DELIVERIES,
     };
     lambda.addEnvironment('SOURCE', Stack.of(lambda).toJsonString(source));
-    role.addToPrincipalPolicy(sendTo(this.deadLetterQueue));
+    role.addToPrincipalPolicy(statement('SendMessage', this.deadLetterQueue));
     // Reserved concurrency would limit it too, but its throttles count as failed deliveries.
     lambda.addEventSource(
       new SqsEventSource(this.queue, { batchSize: 10, reportBatchItemFailures: true, maxConcurrency }),
@@ -69,6 +83,6 @@ export class WorkQueue extends Construct {
   }
 }
 
-function sendTo(queue: Queue): PolicyStatement {
-  return new PolicyStatement({ actions: ['sqs:SendMessage'], resources: [queue.queueArn] });
+function statement(action: string, queue: Queue): PolicyStatement {
+  return new PolicyStatement({ actions: [`sqs:${action}`], resources: [queue.queueArn] });
 }

@@ -4,20 +4,18 @@ import type { Construct } from 'constructs';
 import type { ApiOutputs } from '../../shared/deployment.ts';
 import { OWNER_INDEX } from '../../shared/store/keys.ts';
 import { Gateway } from '../constructs/gateway.ts';
-import { GiroFunction } from '../constructs/giro-function.ts';
-import type { Settings } from '../targets.ts';
+import { GiroFunction, type Surroundings } from '../constructs/giro-function.ts';
 import { GiroStack } from './giro-stack.ts';
-import type { LedgerStack } from './ledger-stack.ts';
+import { type LedgerStack, tableNamesOf } from './ledger-stack.ts';
 
-export interface ApiStackProps {
-  settings: Settings;
+export interface ApiStackProps extends Surroundings {
   userPool: IUserPool;
   ledgers: LedgerStack[];
 }
 
 /** The front door: the app client, the HTTP API and the function behind it. */
 export class ApiStack extends GiroStack {
-  constructor(scope: Construct, { settings, userPool, ledgers }: ApiStackProps) {
+  constructor(scope: Construct, { settings, alarms, userPool, ledgers }: ApiStackProps) {
     super(scope, 'api', { settings, description: "Giro's HTTP API" });
     const client = new UserPoolClient(this, 'Client', {
       userPool,
@@ -30,11 +28,12 @@ export class ApiStack extends GiroStack {
 
     const api = new GiroFunction(this, 'Api', {
       settings,
+      alarms,
       kind: 'api',
       // The gateway gives up at 30 seconds.
       timeout: Duration.seconds(28),
       environment: {
-        TABLE_NAMES: this.toJsonString(Object.fromEntries(ledgers.map(({ bank, table }) => [bank, table.tableName]))),
+        TABLE_NAMES: tableNamesOf(this, ledgers),
         OVERDUE_AFTER_SECONDS: String(settings.overdueAfter.toSeconds()),
       },
     });
@@ -44,6 +43,8 @@ export class ApiStack extends GiroStack {
     }
 
     const gateway = new Gateway(this, 'Gateway', { settings, handler: api.lambda, userPool, client });
+    // The function answers its own errors with a 500, so Lambda does not count them.
+    api.alarmOn('api-errors', gateway.api.metricServerError());
     this.addOutputs<ApiOutputs>({
       Url: gateway.api.apiEndpoint,
       Banks: settings.banks.join(','),

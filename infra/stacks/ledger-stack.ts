@@ -1,12 +1,12 @@
-import { Duration } from 'aws-cdk-lib';
+import { Duration, Stack } from 'aws-cdk-lib';
 import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
 import type { Construct } from 'constructs';
 import { type LedgerOutputs, ledgerStackName } from '../../shared/deployment.ts';
 import { exempt } from '../constructs/exempt.ts';
+import type { Surroundings } from '../constructs/giro-function.ts';
 import { LedgerTable } from '../constructs/ledger-table.ts';
 import { removalPolicy } from '../constructs/removal.ts';
 import { WorkQueue } from '../constructs/work-queue.ts';
-import type { Settings } from '../targets.ts';
 import { GiroStack } from './giro-stack.ts';
 
 /** Everything that holds one bank's data, apart from the code that works on it. */
@@ -17,15 +17,20 @@ export class LedgerStack extends GiroStack {
   /** Stream batches that the relay gave up on. */
   readonly failedBatches: Bucket;
 
-  constructor(scope: Construct, bank: string, settings: Settings) {
+  constructor(scope: Construct, { settings, alarms, bank }: Surroundings & { bank: string }) {
     super(scope, ledgerStackName(bank), {
       settings,
       description: `The table and queues of Giro's bank ${bank}`,
       holdsData: true,
     });
     this.bank = bank;
-    this.table = new LedgerTable(this, 'Table', settings);
-    this.steps = new WorkQueue(this, 'Steps', { ...settings, consumerTimeout: Duration.seconds(20) });
+    this.table = new LedgerTable(this, 'Table', { ...settings, alarms, bank });
+    this.steps = new WorkQueue(this, 'Steps', {
+      ...settings,
+      alarms,
+      name: `${bank}-steps`,
+      consumerTimeout: Duration.seconds(20),
+    });
     this.failedBatches = new Bucket(this, 'FailedBatches', {
       encryption: BucketEncryption.S3_MANAGED,
       blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
@@ -45,4 +50,15 @@ export class LedgerStack extends GiroStack {
       FailedBatchBucket: this.failedBatches.bucketName,
     });
   }
+}
+
+/** As JSON by bank, for a function's environment. */
+export function tableNamesOf(scope: Construct, ledgers: LedgerStack[]): string {
+  return Stack.of(scope).toJsonString(Object.fromEntries(ledgers.map(({ bank, table }) => [bank, table.tableName])));
+}
+
+export function queueUrlsOf(scope: Construct, ledgers: LedgerStack[]): string {
+  return Stack.of(scope).toJsonString(
+    Object.fromEntries(ledgers.map(({ bank, steps }) => [bank, steps.queue.queueUrl])),
+  );
 }

@@ -6,10 +6,18 @@ import type { Entry } from '../ledger/account.ts';
 import { bankOf, treasuryCurrency } from '../ledger/ids.ts';
 import { fingerprintOf, type Receipt, type Terms, type Transfer } from '../ledger/transfer.ts';
 import type { Item } from '../runtime/dynamo.ts';
-import { entryKey, type Key, OWNER_INDEX, receiptKey, transferKey, UNFINISHED_INDEX } from '../store/keys.ts';
+import {
+  entryKey,
+  type Key,
+  OWNER_INDEX,
+  receiptKey,
+  recordName,
+  transferKey,
+  UNFINISHED_INDEX,
+} from '../store/keys.ts';
 import { checksumOf, readEntry, readReceipt, readTransfer, UnreadableRecord } from '../store/records.ts';
 import { type Finding, Inspection } from './inspection.ts';
-import { type Read, recordName } from './reader.ts';
+import type { Read } from './reader.ts';
 
 export interface Verdict {
   findings: Finding[];

@@ -2,9 +2,9 @@ import type { Entry } from '../ledger/account.ts';
 import { bankOf } from '../ledger/ids.ts';
 import type { Receipt, Terms, Transfer } from '../ledger/transfer.ts';
 import type { Item } from '../runtime/dynamo.ts';
-import { entryKey, type Key, receiptKey, transferKey } from '../store/keys.ts';
+import { entryKey, type Key, receiptKey, recordName, transferKey } from '../store/keys.ts';
 import { readEntry, readReceipt, readTransfer, UnreadableRecord } from '../store/records.ts';
-import { type Read, recordName } from './reader.ts';
+import type { Read } from './reader.ts';
 
 export interface Finding {
   code: 'missing' | 'altered' | 'unreadable' | 'mismatch' | 'overdrawn';

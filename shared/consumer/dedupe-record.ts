@@ -25,9 +25,15 @@ export function claimWrite<Message>(dedupe: Dedupe<Message>, message: Message, {
     Put: {
       ...target,
       Item: { ...record?.create, ...key, fingerprint, ...expiry },
-      ConditionExpression: 'attribute_not_exists(#key)',
-      ExpressionAttributeNames: { '#key': String(Object.keys(key)[0]) },
+      ...onlyIfAbsent(key),
     },
+  };
+}
+
+function onlyIfAbsent(key: Item): Pick<UpdateExpressions, 'ConditionExpression' | 'ExpressionAttributeNames'> {
+  return {
+    ConditionExpression: 'attribute_not_exists(#key)',
+    ExpressionAttributeNames: { '#key': String(Object.keys(key)[0]) },
   };
 }
 

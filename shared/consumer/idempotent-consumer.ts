@@ -2,6 +2,7 @@ import type { SQSBatchResponse, SQSEvent, SQSRecord } from 'aws-lambda';
 import type { ZodType } from 'zod';
 import { systemClock } from '../runtime/clock.ts';
 import { describeIssues } from '../runtime/issues.ts';
+import { json } from '../runtime/json.ts';
 import { checkRetention } from './dedupe-record.ts';
 import { PoisonMessage } from './errors.ts';
 import { type Delivery, outcomeOfError, processGroup } from './group.ts';
@@ -18,13 +19,14 @@ export function idempotentConsumer<Message, Result = unknown>(
 ): (event: SQSEvent) => Promise<SQSBatchResponse> {
   checkRetention(given.dedupe, given.source);
   const options = { ...given, clock: given.clock ?? systemClock };
+  const bodySchema = json(given.schema);
   const groupOf = given.groupOf ?? ((message: Message): string => JSON.stringify(given.dedupe.keyOf(message)));
 
   return async ({ Records }) => {
     const groups = new Map<string, Delivery<Message, Result>[]>();
     const deliveries = Records.map((record): Partial<Delivery<Message, Result>> => {
       try {
-        const delivery = { message: parseBody(options.schema, record) };
+        const delivery = { message: parseBody(bodySchema, record) };
         const group = groupOf(delivery.message);
         groups.set(group, [...(groups.get(group) ?? []), delivery]);
         return delivery;
@@ -48,26 +50,25 @@ export function idempotentConsumer<Message, Result = unknown>(
 }
 
 function parseBody<Message>(schema: ZodType<Message>, { body }: SQSRecord): Message {
-  let json: unknown;
-  try {
-    json = JSON.parse(body);
-  } catch {
-    // The parser's own message quotes the body, which must stay out of the logs.
-    throw new PoisonMessage('the body is not JSON');
-  }
-  const result = schema.safeParse(json);
+  const result = schema.safeParse(body);
   if (!result.success) throw new PoisonMessage(`the body is not valid: ${describeIssues(result.error)}`);
   return result.data;
 }
 
 /** A message leaves its queue only once the dead-letter queue has it. */
-async function handOver<Result>(source: Source, record: SQSRecord, outcome: Outcome<Result>): Promise<Outcome<Result>> {
+async function handOver<Result>(source: Source, record: SQSRecord, given: Outcome<Result>): Promise<Outcome<Result>> {
+  const deliveries = Number(record.attributes.ApproximateReceiveCount);
+  // SQS would park it after this delivery anyway, but with no word of why.
+  const outcome: Outcome<Result> =
+    given.status === 'failed' && deliveries >= source.mostDeliveries
+      ? { status: 'parked', reason: `OutOfTries: after ${deliveries} deliveries, ${given.error}` }
+      : given;
   try {
     if (outcome.status === 'parked') await source.park(record, outcome.reason);
     if (outcome.status === 'failed') await source.postpone(record);
     return outcome;
   } catch (error) {
     // The message stays in its queue and comes back after the visibility timeout.
-    return outcome.status === 'failed' ? outcome : { status: 'failed', error };
+    return given.status === 'failed' ? given : { status: 'failed', error };
   }
 }

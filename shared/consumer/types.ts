@@ -36,8 +36,10 @@ export interface Dedupe<Message> {
 
 /** The queue that the messages come from. `sqsSource` makes one. */
 export interface Source {
-  /** The longest that a message can live: the queue's retention plus its dead-letter queue's. */
+  /** The longest that a message can live, in the queue and then in its dead-letter queue. */
   messageLifetimeSeconds: number;
+  /** The queue's `maxReceiveCount`. */
+  mostDeliveries: number;
   park(record: SQSRecord, reason: string): Promise<void>;
   postpone(record: SQSRecord): Promise<void>;
 }

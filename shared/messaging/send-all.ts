@@ -1,5 +1,6 @@
 import { SendMessageBatchCommand, type SQSClient } from '@aws-sdk/client-sqs';
 import type { Clock } from '../runtime/clock.ts';
+import { allOrThrow } from '../runtime/concurrent.ts';
 import { retry } from '../runtime/retry.ts';
 
 const MOST_ENTRIES_PER_CALL = 10;
@@ -22,9 +23,7 @@ export async function sendAll(sqs: SQSClient, clock: Clock, messages: OutgoingMe
     const waiting = messages.filter((message) => message.queueUrl === queueUrl);
     while (waiting.length > 0) calls.push(sendBatch(sqs, clock, queueUrl, waiting.splice(0, MOST_ENTRIES_PER_CALL)));
   }
-  // Lambda freezes a function when it ends, so no call may be left running.
-  await Promise.allSettled(calls);
-  await Promise.all(calls);
+  await allOrThrow(calls);
 }
 
 async function sendBatch(sqs: SQSClient, clock: Clock, queueUrl: string, batch: OutgoingMessage[]): Promise<void> {

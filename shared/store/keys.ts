@@ -20,3 +20,8 @@ export const OWNER_INDEX = { name: 'byOwner', partitionKey: 'openedBy', sortKey:
 
 /** Holds a transfer until it ends. It is spread over several keys, because one key takes 1,000 writes a second. */
 export const UNFINISHED_INDEX = { name: 'unfinished', partitionKey: 'dueShard', sortKey: 'dueAt', shards: 8 } as const;
+
+/** How logs and findings name a record: `account#north-alice/3`, `transfer#north-…` or `receipt#north-…`. */
+export function recordName({ pk, sk }: Record<string, unknown>): string {
+  return sk === 0 ? `${pk}` : `${pk}/${sk}`;
+}

@@ -5,7 +5,7 @@ import type { Timestamp } from '../ledger/time.ts';
 import { fingerprintOf, Receipt, Transfer } from '../ledger/transfer.ts';
 import type { Item } from '../runtime/dynamo.ts';
 import { describeIssues } from '../runtime/issues.ts';
-import { entryKey, OWNER_INDEX, transferKey, UNFINISHED_INDEX } from './keys.ts';
+import { entryKey, OWNER_INDEX, recordName, transferKey, UNFINISHED_INDEX } from './keys.ts';
 
 /** Raise this when older code would misread a record, and keep reading the earlier formats. */
 const FORMAT = 1;
@@ -19,7 +19,7 @@ function reader<Value>(type: string, schema: z.ZodType<Value>): (item: Item) => 
   return (item) => {
     const result = schema.safeParse(item);
     const error = header.safeParse(item).error ?? result.error;
-    if (error) throw new UnreadableRecord(`${item.pk}/${item.sk} is not a valid ${type}: ${describeIssues(error)}`);
+    if (error) throw new UnreadableRecord(`${recordName(item)} is not a valid ${type}: ${describeIssues(error)}`);
     return result.data as Value;
   };
 }

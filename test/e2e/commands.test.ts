@@ -5,11 +5,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { away, deployment, home, signUp, unique } from '../support/customers.ts';
-import { runGiro } from '../support/giro.ts';
+import { giro, giroJson } from '../support/giro.ts';
 import { eventually, httpUser } from '../support/http-user.ts';
-
-const giro = (...args) => runGiro(args);
-const giroJson = async (...args) => JSON.parse((await giro(...args, '--json')).out);
 
 /** For a command that does not end by itself. */
 function startGiro(...args) {
@@ -73,7 +70,7 @@ describe('by hand', () => {
       awsEndpoint: expect.stringMatching(/^http:\/\/127\.0\.0\.1:/),
     });
     // This process's environment points at the emulator, as a team's would at AWS.
-    expect((await giroJson('status', '--stage', 'sandbox')).banks).toEqual(status.banks);
+    expect((await giroJson('status', '--stage', 'sandbox')).banks).toMatchObject(deployment.banks);
     expect((await giro('status', '--stage', 'nowhere')).err).toMatch(/^Cannot read the stack giro-nowhere-api/);
   });
 });

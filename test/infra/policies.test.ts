@@ -48,6 +48,15 @@ describe('least privilege', () => {
     });
   });
 
+  it('lets a watchdog change its own transfers, and neither add an entry nor send', () => {
+    expect(rightsOf('northWatchdog')).toEqual({
+      'north unfinished index': 'Query',
+      'north table': 'BatchGetItem UpdateItem',
+      'north queue': 'GetQueueAttributes',
+      'south queue': 'GetQueueAttributes',
+    });
+  });
+
   it('lets the API read and add records, and gives it no queue', () => {
     expect(rightsOf('Api')).toEqual({
       'north table': 'GetItem PutItem Query',

@@ -143,7 +143,7 @@ describe('failures', () => {
   it('that no retry can cure are parked at once, and the good messages finish', async () => {
     expect(await consumer()(sale('a'), '{secret', { id: 'c' }, sale('d'))).toEqual([]);
     expect(source.parked).toEqual([
-      { messageId: 'm1', reason: 'PoisonMessage: the body is not JSON' },
+      { messageId: 'm1', reason: 'PoisonMessage: the body is not valid: it is not JSON' },
       { messageId: 'm2', reason: expect.stringMatching(/the body is not valid: product: /) },
     ]);
     expect([await sold('a'), await sold('d')]).toEqual([1, 1]);
@@ -157,6 +157,15 @@ describe('failures', () => {
     expect(await consumer({ ...oneGroup, decide })(sale('a'), sale('b'), sale('c'))).toEqual(failed);
     expect(source.parked.map(({ messageId }) => messageId)).toEqual(parked);
     expect([await sold('a'), await sold('b'), await sold('c')]).toEqual([1, 0, 1]);
+  });
+
+  it('that do not pass are parked on the last delivery, with the last error', async () => {
+    source.mostDeliveries = 1;
+    dynamo.around = () => Promise.reject(namedError('ThrottlingException'));
+    expect(await consumer()(sale('a'))).toEqual([]);
+    expect(source.parked).toEqual([
+      { messageId: 'm0', reason: expect.stringMatching(/^OutOfTries: .*ThrottlingException/) },
+    ]);
   });
 
   it('keep a message in its queue if the dead-letter queue will not take it', async () => {

@@ -91,6 +91,7 @@ export function recordingSource() {
     parked,
     postponed,
     messageLifetimeSeconds: 1000,
+    mostDeliveries: 8,
     park: async ({ messageId }, reason) => void parked.push({ messageId, reason }),
     postpone: async ({ messageId }) => void postponed.push(messageId),
   };

@@ -5,7 +5,7 @@ import { reservePort } from '../../cli/sandbox/ports.ts';
 import { findPython, installEmulator, isEmulatorInstalled } from '../../cli/sandbox/python.ts';
 
 /** Starts the bundled emulator with nothing deployed, on a free port and in a folder of its own. */
-export async function bareEmulator(variables = {}) {
+export async function bareEmulator(options = {}) {
   const usual = process.env.GIRO_SANDBOX;
   const port = await reservePort(0);
   process.env.GIRO_SANDBOX = `emulator-${new URL(port.url).port}`;
@@ -14,7 +14,7 @@ export async function bareEmulator(variables = {}) {
     prepareScratch();
     if (!isEmulatorInstalled()) await installEmulator(findPython(), new AbortController().signal);
     port.release();
-    const emulator = startEmulator(port.url, variables);
+    const emulator = startEmulator(port.url, options);
     await waitForEmulator(port.url);
     return {
       endpoint: port.url,

@@ -11,3 +11,11 @@ export function runGiro(args, { env = {}, root = PROJECT_ROOT } = {}) {
     });
   });
 }
+
+export const giro = (...args) => runGiro(args);
+
+export async function giroJson(...args) {
+  const { out, err } = await giro(...args, '--json');
+  if (out === '') throw new Error(`giro ${args.join(' ')} printed nothing: ${err}`);
+  return JSON.parse(out);
+}

@@ -2,9 +2,9 @@ import { describe, expect, it } from 'vitest';
 import { sqsSource } from '../../shared/consumer/sqs-source.ts';
 import { fakeClock, sqsRecord } from '../support/builders.ts';
 
-function sourceWith(random = 0) {
+function sourceWith(random = 0, deadLetterQueueUrl = 'dead.fifo') {
   const calls = [];
-  const settings = { queueUrl: 'queue', deadLetterQueueUrl: 'dead', messageLifetimeSeconds: 1 };
+  const settings = { queueUrl: 'queue', deadLetterQueueUrl, messageLifetimeSeconds: 1 };
   return {
     calls,
     source: sqsSource({ send: async ({ input }) => calls.push(input) }, settings, {
@@ -20,17 +20,20 @@ describe('an SQS source', () => {
     await source.park(sqsRecord('{oops', 'm1', { MessageGroupId: 'g', MessageDeduplicationId: 'd' }), 'bad\u0000key');
     expect(calls).toEqual([
       {
-        QueueUrl: 'dead',
+        QueueUrl: 'dead.fifo',
         MessageBody: '{oops',
-        MessageAttributes: { reason: { DataType: 'String', StringValue: 'bad?key' } },
-        MessageGroupId: 'g',
+        MessageAttributes: {
+          reason: { DataType: 'String', StringValue: 'bad?key' },
+          group: { DataType: 'String', StringValue: 'g' },
+        },
+        MessageGroupId: 'm1',
         MessageDeduplicationId: 'm1',
       },
     ]);
   });
 
   it("leaves out FIFO's fields for a standard queue, which refuses them", async () => {
-    const { source, calls } = sourceWith();
+    const { source, calls } = sourceWith(0, 'dead');
     await source.park(sqsRecord('{oops', 'm1'), 'bad');
     expect(calls[0].MessageDeduplicationId).toBeUndefined();
   });

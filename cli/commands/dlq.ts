@@ -1,0 +1,101 @@
+import { open } from 'node:fs/promises';
+import { systemClock } from '../../shared/runtime/clock.ts';
+import { confirm } from '../confirm.ts';
+import type { DeadLetter, HeldLetter } from '../dead-letters/dead-letter.ts';
+import { redriveAll } from '../dead-letters/redrive.ts';
+import { type Selected, type Selection, withDeadLetters } from '../dead-letters/selection.ts';
+import { connect } from '../deployment.ts';
+import { Failure } from '../failure.ts';
+import { type GlobalOptions, print, printable, table } from '../output.ts';
+
+const LONGEST_REASON_IN_TABLE = 70;
+const NOT_ALL = 'There may be more: one command takes only so many, and cannot see those that another is holding.';
+
+type ListOptions = GlobalOptions & Selection;
+type ChangeOptions = ListOptions & { all?: boolean; dryRun?: boolean };
+
+const lettersOf = (held: HeldLetter[]): DeadLetter[] => held.map(({ letter }) => letter);
+
+function asTable({ held, isComplete }: Selected): string {
+  const rows = lettersOf(held).map((letter) => ({
+    ...letter,
+    transfer: letter.transferIds.length > 1 ? `${letter.transferIds.length} transfers` : letter.transferIds[0],
+    reason:
+      letter.reason.length > LONGEST_REASON_IN_TABLE
+        ? `${letter.reason.slice(0, LONGEST_REASON_IN_TABLE)}…`
+        : letter.reason,
+  }));
+  const text =
+    rows.length > 0 ? table(rows, ['id', 'queue', 'count', 'step', 'transfer', 'reason']) : 'No dead letters.';
+  return isComplete ? text : `${text}\n${NOT_ALL}`;
+}
+
+export async function list(options: ListOptions): Promise<void> {
+  await withDeadLetters(await connect(options), options, async (selected) => {
+    print(options, { items: lettersOf(selected.held), isComplete: selected.isComplete }, asTable(selected));
+  });
+}
+
+export async function show(id: string, options: GlobalOptions): Promise<void> {
+  await withDeadLetters(await connect(options), { ids: [id] }, async ({ held }) => {
+    for (const letter of lettersOf(held)) {
+      const lines = Object.entries(letter).map(([name, value]) => `${name.padEnd(12)}${printable(value)}`);
+      print(options, letter, lines.join('\n'));
+    }
+  });
+}
+
+/** Changing everything must be asked for in so many words. */
+async function change(
+  verb: string,
+  ids: string[],
+  options: ChangeOptions,
+  act: (selected: Selected) => Promise<void>,
+): Promise<void> {
+  const { all, bank, queue, reason, transfer, dryRun } = options;
+  if (ids.length === 0 && !(all || bank || queue || reason || transfer || dryRun)) {
+    throw new Failure(`Say what to ${verb}: ids, a filter, or --all.`);
+  }
+  await withDeadLetters(await connect(options), { ...options, ids }, async (selected) => {
+    if (!dryRun) return act(selected);
+    const result = { dryRun, items: lettersOf(selected.held), isComplete: selected.isComplete };
+    print(options, result, `${asTable(selected)}\nA dry run: this would ${verb} ${selected.held.length}.`);
+  });
+}
+
+export function redrive(ids: string[], options: ChangeOptions & { rate: number }): Promise<void> {
+  return change('redrive', ids, options, async ({ held, isComplete }) => {
+    const { redriven, failed } = await redriveAll(held, options.rate, systemClock);
+    print(options, { redriven, failed, isComplete }, `Redrove ${redriven.length}.${isComplete ? '' : ` ${NOT_ALL}`}`);
+    if (failed.length > 0)
+      throw new Failure(`${failed.length} failed, and are still parked. ${failed[0]?.id}: ${failed[0]?.error}`);
+  });
+}
+
+export function discard(ids: string[], options: ChangeOptions & { yes?: boolean; save?: string }): Promise<void> {
+  return change('discard', ids, options, async (selected) => {
+    const { held, isComplete } = selected;
+    if (held.length === 0) return print(options, { discarded: [], isComplete }, asTable(selected));
+    if (!options.yes) console.error(asTable(selected));
+    await confirm(`Discard ${held.length}?`, options);
+
+    const savedTo = options.save ?? `giro-discarded-${new Date().toISOString().replace(/\D/g, '')}.json`;
+    await saveCopy(savedTo, held);
+    for (const { remove } of held) await remove();
+    const text = `Discarded ${held.length}, and saved them to ${savedTo}. No transfer ends by this: the watchdog repeats a missing step.`;
+    print(options, { discarded: held.map(({ letter }) => letter.id), savedTo, isComplete }, text);
+  });
+}
+
+/** On disk before anything is deleted, and never over an earlier copy. */
+async function saveCopy(path: string, held: HeldLetter[]): Promise<void> {
+  const file = await open(path, 'wx', 0o600).catch((error: Error) => {
+    throw new Failure(`Cannot save a copy, so nothing was discarded: ${error.message}`);
+  });
+  try {
+    await file.writeFile(JSON.stringify({ items: held.map(({ letter, copies }) => ({ ...letter, copies })) }, null, 2));
+    await file.sync();
+  } finally {
+    await file.close();
+  }
+}

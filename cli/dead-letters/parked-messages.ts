@@ -1,0 +1,73 @@
+import { randomUUID } from 'node:crypto';
+import { SendMessageCommand } from '@aws-sdk/client-sqs';
+import { fingerprintOf, type Step } from '../../shared/ledger/transfer.ts';
+import { StepMessage } from '../../shared/messaging/step-message.ts';
+import { PATIENT_CLIENT_OPTIONS } from '../../shared/runtime/client-options.ts';
+import { json } from '../../shared/runtime/json.ts';
+import { createSqs } from '../../shared/runtime/sqs.ts';
+import { type DeadLetterStore, deadLetterId, type HeldLetter } from './dead-letter.ts';
+import { type HeldMessage, QueueReader } from './queue-reader.ts';
+
+type Copy = HeldMessage & { step?: Step };
+
+const StepBody = json(StepMessage);
+
+/** The messages in one queue's dead-letter queue. */
+export function parkedMessages(queue: string, urls: { queueUrl: string; deadLetterQueueUrl: string }): DeadLetterStore {
+  const sqs = createSqs(PATIENT_CLIENT_OPTIONS);
+  const reader = new QueueReader(sqs, urls.deadLetterQueueUrl);
+
+  function hold(id: string, copies: Copy[]): HeldLetter {
+    // The highest attempt stands for them all: it is the one that a payee's bank answers again.
+    const {
+      body,
+      reason,
+      parkedAt,
+      groupId = id,
+      step,
+    } = copies.reduce((best, copy) => (attemptOf(copy) > attemptOf(best) ? copy : best));
+    return {
+      letter: {
+        id,
+        queue,
+        reason,
+        body,
+        count: copies.length,
+        parkedAt,
+        transferIds: step ? [step.terms.id] : [],
+        step: step?.kind,
+      },
+      copies: copies.map(({ step: _parsed, ...stored }) => stored),
+      async send() {
+        // A fresh deduplication id, or SQS could take this for the first delivery and drop it.
+        const fifo = urls.queueUrl.endsWith('.fifo') && {
+          MessageGroupId: groupId,
+          MessageDeduplicationId: randomUUID(),
+        };
+        await sqs.send(new SendMessageCommand({ QueueUrl: urls.queueUrl, MessageBody: body, ...fifo }));
+      },
+      async remove() {
+        for (const copy of copies) await reader.remove(copy);
+      },
+    };
+  }
+
+  return {
+    queue,
+    async take() {
+      const { messages, isComplete } = await reader.takeAll();
+      const copiesById = new Map<string, Copy[]>();
+      for (const message of messages) {
+        const step = StepBody.safeParse(message.body).data;
+        const id = deadLetterId(queue, step ? [step.kind, fingerprintOf(step.terms)] : message.body);
+        copiesById.set(id, [...(copiesById.get(id) ?? []), { ...message, step }]);
+      }
+      return { held: [...copiesById].map(([id, copies]) => hold(id, copies)), isComplete };
+    },
+    release: () => reader.release(),
+  };
+}
+
+function attemptOf({ step }: Copy): number {
+  return step?.attempt ?? 0;
+}

@@ -1,0 +1,23 @@
+import { bankOutage } from './experiments/bank-outage.ts';
+import { doubleClick } from './experiments/double-click.ts';
+import { duplicateDelivery } from './experiments/duplicate-delivery.ts';
+import { frozenPayee } from './experiments/frozen-payee.ts';
+import { lostMessages } from './experiments/lost-messages.ts';
+import { poisonMessage } from './experiments/poison-message.ts';
+import { racingTellers } from './experiments/racing-tellers.ts';
+import { relayOutage } from './experiments/relay-outage.ts';
+import { tamperedLedger } from './experiments/tampered-ledger.ts';
+import type { Experiment } from './lab.ts';
+
+/** In the order of a first reading. */
+export const EXPERIMENTS: Experiment[] = [
+  bankOutage,
+  frozenPayee,
+  relayOutage,
+  doubleClick,
+  duplicateDelivery,
+  poisonMessage,
+  racingTellers,
+  lostMessages,
+  tamperedLedger,
+];

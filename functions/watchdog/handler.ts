@@ -1,0 +1,40 @@
+import { Logger } from '@aws-lambda-powertools/logger';
+import { Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
+import { logMetrics } from '@aws-lambda-powertools/metrics/middleware';
+import * as z from 'zod';
+import { BankName } from '../../shared/ledger/ids.ts';
+import { METRICS } from '../../shared/metrics.ts';
+import { systemClock } from '../../shared/runtime/clock.ts';
+import { createDynamo } from '../../shared/runtime/dynamo.ts';
+import { readEnvironment } from '../../shared/runtime/environment.ts';
+import { loggedHandler } from '../../shared/runtime/handler.ts';
+import { json } from '../../shared/runtime/json.ts';
+import { createSqs } from '../../shared/runtime/sqs.ts';
+import { timeBudget } from '../../shared/runtime/time-budget.ts';
+import { type WatchdogOptions, watch } from './watchdog.ts';
+
+const env = readEnvironment({
+  BANK: BankName,
+  TABLE_NAME: z.string(),
+  QUEUE_URLS: json(z.record(z.string(), z.url())),
+  OVERDUE_AFTER_SECONDS: json(z.int().positive()),
+});
+const logger = new Logger();
+const metrics = new Metrics();
+const options: WatchdogOptions = {
+  bank: env.BANK,
+  table: { dynamo: createDynamo(), name: env.TABLE_NAME },
+  sqs: createSqs(),
+  queueUrls: env.QUEUE_URLS,
+  overdueAfterMs: env.OVERDUE_AFTER_SECONDS * 1000,
+  clock: systemClock,
+  logger,
+};
+
+export const handler = loggedHandler(logger, async (_event: unknown, context) => {
+  const round = await watch(options, timeBudget(context));
+  metrics.addMetric(METRICS.oldestOverdueSeconds, MetricUnit.Seconds, round.oldestOverdueMs / 1000);
+  if (round.oldestOverdueMs > 0) logger.info('watched', { ...round });
+  if (round.failed > 0) throw new Error(`${round.failed} overdue transfers could not be repeated; the log names them`);
+  return round;
+}).use(logMetrics(metrics));

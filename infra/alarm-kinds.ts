@@ -1,0 +1,41 @@
+import { ComparisonOperator, type CreateAlarmOptions, TreatMissingData } from 'aws-cdk-lib/aws-cloudwatch';
+
+export type AlarmKind = Omit<CreateAlarmOptions, 'evaluationPeriods'> & { meaning: string; evaluationPeriods?: number };
+
+/** Each key is a heading of docs/runbook.md. Periods are five minutes, and an alarm goes off at its threshold. */
+export const ALARM_KINDS = {
+  'audit-findings': {
+    threshold: 1,
+    evaluationPeriods: 2,
+    datapointsToAlarm: 1,
+    meaning: 'The audit found records that do not add up.',
+  },
+  'oldest-unfinished-transfer': {
+    threshold: 15 * 60,
+    // The watchdog sees a transfer only when it is due, which is every 30 minutes at worst.
+    evaluationPeriods: 7,
+    datapointsToAlarm: 1,
+    meaning: 'A transfer has not ended after 15 minutes.',
+  },
+  'dead-letters': { threshold: 1, meaning: 'A message has been parked.' },
+  'failed-stream-batches': { threshold: 1, meaning: 'A relay gave up on a stream batch, and it was kept in S3.' },
+  'oldest-message': { threshold: 5 * 60, meaning: 'A message has waited for 5 minutes.' },
+  'stream-lag': { threshold: 60_000, meaning: "A stream's reader is a minute behind." },
+  'api-errors': { threshold: 5, meaning: 'The API answered 5 requests with a 5xx.' },
+  'function-errors': { threshold: 1, meaning: 'A function threw, crashed or timed out.' },
+  'function-throttles': { threshold: 1, meaning: 'Lambda refused to run a function.' },
+  'table-throttles': {
+    threshold: 1,
+    evaluationPeriods: 2,
+    meaning: 'DynamoDB has been refusing requests for 10 minutes.',
+  },
+  'silent-schedule': {
+    threshold: 1,
+    comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD,
+    evaluationPeriods: 3,
+    treatMissingData: TreatMissingData.BREACHING,
+    meaning: 'A scheduled function has not run for 15 minutes.',
+  },
+} satisfies Record<string, AlarmKind>;
+
+export type AlarmKindName = keyof typeof ALARM_KINDS;

@@ -1,0 +1,5 @@
+/** Giro's own CloudWatch metrics. Functions write them, and alarms read them. */
+export const METRICS = {
+  oldestOverdueSeconds: 'OldestOverdueTransferAge',
+  auditFindings: 'AuditFindings',
+} as const;

@@ -1,0 +1,34 @@
+import { BatchGetCommand } from '@aws-sdk/lib-dynamodb';
+import type { Clock } from '../runtime/clock.ts';
+import type { Item } from '../runtime/dynamo.ts';
+import { retry } from '../runtime/retry.ts';
+import type { BankTable } from './bank-table.ts';
+import { type Key, recordName } from './keys.ts';
+
+export const MOST_KEYS_PER_READ = 100;
+
+class UnreadKeys extends Error {}
+
+/** Reads up to a hundred records consistently, and gives them in the order of their keys. */
+export async function readBatch(
+  { dynamo, name }: BankTable,
+  keys: readonly Key[],
+  clock: Clock,
+): Promise<(Item | undefined)[]> {
+  const found = new Map<string, Item>();
+  let unread: Item[] = [...keys];
+  await retry(
+    clock,
+    (error) => error instanceof UnreadKeys,
+    async () => {
+      const answer = await dynamo.send(
+        new BatchGetCommand({ RequestItems: { [name]: { Keys: unread, ConsistentRead: true } } }),
+      );
+      for (const item of answer.Responses?.[name] ?? []) found.set(recordName(item), item);
+      // A key that was throttled is not a record that is missing.
+      unread = answer.UnprocessedKeys?.[name]?.Keys ?? [];
+      if (unread.length > 0) throw new UnreadKeys(`${name} left ${unread.length} keys unread`);
+    },
+  );
+  return keys.map((key) => found.get(recordName(key)));
+}

@@ -1,0 +1,37 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { expect, it } from 'vitest';
+import '../support/customers.ts';
+import { giro, giroJson } from '../support/giro.ts';
+import { eventually } from '../support/http-user.ts';
+
+const { items } = await giroJson('lab');
+
+async function damage() {
+  const { functions, banks } = await giroJson('status');
+  return {
+    paused: functions.filter(({ isPaused }) => isPaused),
+    deadLetters: banks.map(({ deadLetters }) => deadLetters),
+  };
+}
+const before = await damage();
+
+it.each(items)('the experiment $name holds, and restores what it broke', async ({ name }) => {
+  const { code, out, err } = await giro('lab', name, '--json');
+  expect(code, err).toBe(0);
+  expect(JSON.parse(out).checks.length).toBeGreaterThan(2);
+  expect(await damage()).toEqual(before);
+});
+
+it('an interrupted experiment restores what it broke', async () => {
+  const child = spawn(process.execPath, ['cli/giro.js', 'lab', 'bank-outage']);
+  let text = '';
+  child.stdout.on('data', (chunk) => {
+    text += chunk;
+    if (/Switched .* off/.test(text)) child.kill('SIGINT');
+  });
+  await once(child, 'close');
+  expect(text).not.toContain('It held');
+  expect(await damage()).toEqual(before);
+  await eventually(async () => expect((await giroJson('status')).banks[0].unfinished).toBe(0));
+});

@@ -1,0 +1,64 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, it } from 'vitest';
+import { ALARM_KINDS } from '../../infra/alarm-kinds.ts';
+import { synthesize } from '../support/synth.ts';
+
+const { ofType } = synthesize({ runbookUrl: 'https://example.com/runbook' });
+const alarms = ofType('CloudWatch::Alarm').map(({ Properties }) => Properties);
+const named = (name) => alarms.find(({ AlarmName }) => AlarmName === `giro-dev-${name}`);
+
+describe('alarms', () => {
+  it.each([
+    ['south-steps-dead-letters', 'ApproximateNumberOfMessagesVisible', /south.*DeadLetters/],
+    ['south-steps-oldest-message', 'ApproximateAgeOfOldestMessage', /south.*StepsQueue/],
+    ['south-relay-stream-lag', 'IteratorAge', /giro-dev-south-relay/],
+    ['south-relay-failed-stream-batches', 'OnFailureDestinationDeliveredEventCount', /southRelay.*DynamoDBEventSource/],
+    ['south-watchdog-oldest-unfinished-transfer', 'OldestOverdueTransferAge', /"service".*"south-watchdog"/],
+    ['south-watchdog-silent-schedule', 'Invocations', /giro-dev-south-watchdog/],
+    ['south-writes-table-throttles', 'WriteThrottleEvents', /TableName/],
+    ['api-api-errors', '5xx', /ApiId/],
+    ['auditor-audit-findings', 'AuditFindings', /"service".*"auditor"/],
+  ])('%s watches %s', (name, metricName, dimensions) => {
+    const { stack } = ofType('CloudWatch::Alarm').find(({ Properties }) => Properties === named(name));
+    expect([named(name).MetricName, `${stack} ${JSON.stringify(named(name).Dimensions)}`]).toEqual([
+      metricName,
+      expect.stringMatching(dimensions),
+    ]);
+  });
+
+  it('cover the errors and throttles of every function', () => {
+    for (const { Properties } of ofType('Lambda::Function')) {
+      const own = alarms.filter(({ Dimensions }) => Dimensions[0].Value === Properties.FunctionName);
+      expect(own.map(({ MetricName }) => MetricName)).toEqual(expect.arrayContaining(['Errors', 'Throttles']));
+    }
+  });
+
+  it('report to the one topic, which CloudWatch may publish to', () => {
+    expect(ofType('SNS::Topic').filter(({ stack }) => stack === 'giro-dev-alarms')).toHaveLength(1);
+    expect(new Set(alarms.map(({ AlarmActions }) => JSON.stringify(AlarmActions))).size).toBe(1);
+    expect(JSON.stringify(alarms[0].AlarmActions)).toContain('giro-dev-alarms');
+    const { Statement } = ofType('SNS::TopicPolicy')[0].Properties.PolicyDocument;
+    expect(Statement).toContainEqual(
+      expect.objectContaining({ Effect: 'Allow', Principal: { Service: 'cloudwatch.amazonaws.com' } }),
+    );
+  });
+
+  it('each link to an entry of the runbook, and every entry has an alarm', () => {
+    const runbook = readFileSync(new URL('../../docs/runbook.md', import.meta.url), 'utf8');
+    const entries = [...runbook.matchAll(/^### (.*)/gm)].map(([, heading]) => heading);
+    const linked = alarms.map(({ AlarmDescription }) => AlarmDescription.split('https://example.com/runbook#')[1]);
+    expect(new Set(linked)).toEqual(new Set(entries));
+    expect(entries).toEqual(Object.keys(ALARM_KINDS));
+  });
+
+  it('are all on the one dashboard', () => {
+    const dashboards = ofType('CloudWatch::Dashboard');
+    expect(dashboards).toHaveLength(1);
+    for (const { AlarmName } of alarms) expect(JSON.stringify(dashboards[0])).toContain(`alarm:${AlarmName}`);
+  });
+});
+
+it('the watchdogs run each minute, and the auditor every five', () => {
+  const schedules = ofType('Events::Rule').map(({ Properties }) => Properties.ScheduleExpression);
+  expect(schedules).toEqual(['rate(1 minute)', 'rate(1 minute)', 'rate(5 minutes)']);
+});

@@ -1,0 +1,25 @@
+"""Starts the emulator with its two departures from AWS's IAM corrected, so that Giro's policies are tested unedited."""
+
+import runpy
+from pathlib import Path
+
+from ministack.core import iam_actions, iam_evaluator
+
+action_of = iam_actions.extract_iam_action
+resolve_key = iam_evaluator._resolve_condition_key
+
+
+def action_as_on_aws(*args):
+    """AWS has no right of its own for a batch: the single action covers it."""
+    action = action_of(*args)
+    return "sqs:SendMessage" if action == "sqs:SendMessageBatch" else action
+
+
+def key_as_on_aws(key, *args):
+    """The emulator speaks plain HTTP, which the queues' and buckets' policies deny."""
+    return "true" if key.lower() == "aws:securetransport" else resolve_key(key, *args)
+
+
+iam_actions.extract_iam_action = action_as_on_aws
+iam_evaluator._resolve_condition_key = key_as_on_aws
+runpy.run_path(str(Path(__file__).parents[2] / "cli/sandbox/emulator.py"), run_name="__main__")

@@ -1,0 +1,160 @@
+// The real functions under their synthesized policies, on an emulator that enforces IAM.
+import { rmSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { LambdaClient, UpdateFunctionCodeCommand } from '@aws-sdk/client-lambda';
+import { ReceiveMessageCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
+import {
+  DeleteCommand,
+  GetCommand,
+  PutCommand,
+  QueryCommand,
+  ScanCommand,
+  TransactWriteCommand,
+  UpdateCommand,
+} from '@aws-sdk/lib-dynamodb';
+import { strToU8, zipSync } from 'fflate';
+import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { connect, functionNamed } from '../../cli/deployment.ts';
+import { invokeDeployed, setPaused } from '../../cli/lambda.ts';
+import { sandboxPath } from '../../cli/sandbox/paths.ts';
+import { stepBody } from '../../shared/messaging/step-message.ts';
+import { createDynamo } from '../../shared/runtime/dynamo.ts';
+import { createSqs } from '../../shared/runtime/sqs.ts';
+import { aStep, someTerms } from '../support/builders.ts';
+import { bareEmulator } from '../support/emulator.ts';
+import { giro, giroJson } from '../support/giro.ts';
+import { httpUser } from '../support/http-user.ts';
+
+let emulator, deployment, north, south;
+const invoke = (name, event = {}) => invokeDeployed(functionNamed(deployment, name), event);
+
+beforeAll(async () => {
+  emulator = await bareEmulator({
+    variables: { AUTH: 'true' },
+    script: fileURLToPath(new URL('emulator-with-iam.py', import.meta.url)),
+  });
+  process.env.GIRO_SANDBOX = `permissions-${process.pid}`;
+  // Its demo settles one transfer and refunds another.
+  await giroJson('up', '--detach', '--port', '0', '--endpoint', emulator.endpoint);
+  deployment = await connect({});
+  [north, south] = deployment.banks;
+});
+
+afterAll(async () => {
+  await giro('down');
+  await emulator?.stop();
+  rmSync(sandboxPath(), { recursive: true, force: true });
+});
+
+describe("each function's own calls are allowed", () => {
+  it('the API, on every route that reads or writes', async () => {
+    const alice = httpUser(deployment.url, (await giro('token', 'alice')).out);
+    const repeat = () => alice.pay('north-alice', { to: 'south-bob', amount: '999' }, 'k', { prefer: 'wait=20' });
+    const answers = [
+      await alice.call('PUT', '/accounts/south-alice', { currency: 'EUR' }),
+      await alice.setStatus('south-alice', 'closed'),
+      await alice.call('GET', '/accounts'),
+      await alice.call('GET', '/accounts/north-alice/entries'),
+      await repeat(),
+      await repeat(),
+    ];
+    expect(answers.map(({ status }) => status)).toEqual([201, 200, 200, 200, 200, 200]);
+  });
+
+  it.each([
+    ['the teller, when it parks a message', 'poison-message'],
+    ['the watchdog, and the teller when it repeats a reply', 'lost-messages'],
+  ])('%s', async (_, experiment) => {
+    expect((await giroJson('lab', experiment)).ok).toBe(true);
+  });
+
+  it('the auditor', async () => {
+    expect(await invoke('auditor', { startNow: true })).toEqual({ findings: 0, isUnderWay: false });
+  });
+
+  it('the teller, when it postpones a message', async () => {
+    await setPaused(functionNamed(deployment, 'north-teller'), true);
+    // An entry that cannot be read makes the step fail, though not by its own fault.
+    const broken = { TableName: north.tableName, Key: { pk: 'account#north-broken', sk: 1 } };
+    await createDynamo().send(new PutCommand({ TableName: broken.TableName, Item: broken.Key }));
+    const body = stepBody(aStep('debit', someTerms({ from: 'north-broken' })));
+    const queue = { QueueUrl: north.queueUrl };
+    await createSqs().send(
+      new SendMessageCommand({ ...queue, MessageBody: body, MessageGroupId: 'g', MessageDeduplicationId: 'd' }),
+    );
+    const receive = async (options) =>
+      (await createSqs().send(new ReceiveMessageCommand({ ...queue, ...options }))).Messages;
+    const [{ ReceiptHandle }] = await receive({ VisibilityTimeout: 3600 });
+
+    await invoke('north-teller', {
+      Records: [{ messageId: 'm', receiptHandle: ReceiptHandle, body, attributes: { ApproximateReceiveCount: '1' } }],
+    });
+    expect(await receive({ WaitTimeSeconds: 4 })).toMatchObject([{ Body: body }]);
+    await createDynamo().send(new DeleteCommand(broken));
+  });
+});
+
+describe("a function's role is denied", () => {
+  /** Swaps the function's code for one that hands over its role's credentials. */
+  async function clientsAs(name) {
+    const ZipFile = zipSync({ 'index.mjs': strToU8('export const handler = async () => ({ ...process.env });') });
+    await new LambdaClient().send(
+      new UpdateFunctionCodeCommand({ FunctionName: functionNamed(deployment, name).lambdaName, ZipFile }),
+    );
+    const env = await invoke(name);
+    const credentials = {
+      accessKeyId: env.AWS_ACCESS_KEY_ID,
+      secretAccessKey: env.AWS_SECRET_ACCESS_KEY,
+      sessionToken: env.AWS_SESSION_TOKEN,
+    };
+    return { dynamo: createDynamo({ credentials }), sqs: new SQSClient({ credentials }) };
+  }
+
+  const verdict = (call) =>
+    call.then(
+      () => 'allowed',
+      (error) => (/AccessDenied/.test(error.name) ? 'denied' : error.name),
+    );
+
+  async function allowedOn({ dynamo, sqs }, { tableName: TableName, queueUrl: QueueUrl }) {
+    const Key = { pk: 'probe', sk: 0 };
+    const calls = {
+      get: () => dynamo.send(new GetCommand({ TableName, Key })),
+      query: () =>
+        dynamo.send(
+          new QueryCommand({
+            TableName,
+            KeyConditionExpression: 'pk = :pk',
+            ExpressionAttributeValues: { ':pk': 'probe' },
+          }),
+        ),
+      scan: () => dynamo.send(new ScanCommand({ TableName })),
+      put: () => dynamo.send(new PutCommand({ TableName, Item: Key })),
+      update: () => dynamo.send(new UpdateCommand({ TableName, Key, UpdateExpression: 'REMOVE probed' })),
+      transaction: () => dynamo.send(new TransactWriteCommand({ TransactItems: [{ Put: { TableName, Item: Key } }] })),
+      delete: () => dynamo.send(new DeleteCommand({ TableName, Key })),
+      send: () =>
+        sqs.send(
+          new SendMessageCommand({ QueueUrl, MessageBody: 'probe', MessageGroupId: 'p', MessageDeduplicationId: 'p' }),
+        ),
+    };
+    const allowed = [];
+    for (const [name, call] of Object.entries(calls)) {
+      const result = await verdict(call());
+      expect(result).toBeOneOf(['allowed', 'denied']);
+      if (result === 'allowed') allowed.push(name);
+    }
+    return allowed.join(' ');
+  }
+
+  it.each([
+    ['north-teller', 'query put update transaction', ''],
+    ['north-relay', 'send', 'send'],
+    ['north-watchdog', 'update', ''],
+    ['api', 'get query put transaction', 'get query put transaction'],
+    ['auditor', 'scan', 'scan'],
+  ])('all else: %s may do "%s" at north, and "%s" at south', async (name, atNorth, atSouth) => {
+    const clients = await clientsAs(name);
+    expect([await allowedOn(clients, north), await allowedOn(clients, south)]).toEqual([atNorth, atSouth]);
+  });
+});

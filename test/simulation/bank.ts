@@ -1,0 +1,125 @@
+import { createRelay } from '../../functions/relay/relay.ts';
+import { createTeller } from '../../functions/teller/teller.ts';
+import { watch } from '../../functions/watchdog/watchdog.ts';
+import { sqsSource } from '../../shared/consumer/sqs-source.ts';
+import { silentLogger as logger } from '../support/builders.ts';
+import { Violation } from './model.ts';
+import { createQueue, MOST_DELIVERIES } from './queues.ts';
+import { HOUR_MS } from './weather.ts';
+
+export const OVERDUE_AFTER_MS = 300_000;
+const MOST_RELAY_TRIES = 9;
+const MOST_TELLERS = 3;
+
+/** One bank's real functions, and the part of Lambda that feeds them. */
+export function createBank(name, tableName, world) {
+  const { chance, weather, scheduler, banks, dynamoFor, sqsFor, note } = world;
+  const queueUrls = { north: 'north', south: 'south' };
+  let downUntilMs = 0;
+  const isDown = () => scheduler.nowMs < downUntilMs;
+  // When only its table is down, its tellers go on failing until messages are parked.
+  let isOnlyTableDown = false;
+  const isQueueDown = () => isDown() && !isOnlyTableDown;
+  const queue = createQueue({ chance, weather, scheduler, isDown: isQueueDown });
+  const tableFor = (call) => ({ dynamo: dynamoFor(call), name: tableName });
+
+  let stream = [];
+  let relayTries = 0;
+  // A function that hangs is timed out, and Lambda goes on without it. It may still wake.
+  let relayBusyUntilMs = 0;
+  const tellers = new Set();
+
+  function runRelay() {
+    const Records = stream.slice(0, chance.oneOf([1, 5, 100]));
+    relayBusyUntilMs = scheduler.nowMs + 30_000;
+    const run = ({ clock, call }) => createRelay({ sqs: sqsFor(call), queueUrls, clock, logger })({ Records });
+    scheduler.invoke(`relay ${name}`, run, (how) => {
+      relayBusyUntilMs = scheduler.nowMs + (how === 'returned' ? 0 : 100 * 2 ** relayTries);
+      if (how === 'returned') checkAllSent(Records);
+      else if (++relayTries < MOST_RELAY_TRIES) return;
+      relayTries = 0;
+      stream = stream.filter((record) => !Records.includes(record));
+    });
+  }
+
+  /** The watchdog would hide this mistake, at the price of minutes. So it is a rule of its own. */
+  function checkAllSent(records) {
+    for (const { eventID } of records) {
+      if (![...banks.values()].some((bank) => bank.queue.hasAccepted(eventID))) {
+        throw new Violation('outbox', `the stream moved past ${eventID}, which no queue took`);
+      }
+    }
+  }
+
+  function runTeller() {
+    const Records = queue.receive();
+    const accounts = Records.map(({ body }) => JSON.parse(body)).map(({ kind, terms }) =>
+      kind === 'credit' ? terms.to : terms.from,
+    );
+    if ([...tellers].some((other) => other.accounts.some((id) => accounts.includes(id))))
+      note('two tellers on one account', { isCounted: true });
+    const teller = { accounts, timesOutAtMs: scheduler.nowMs + 20_000 };
+    tellers.add(teller);
+    const run = ({ clock, call }) => {
+      const settings = {
+        queueUrl: name,
+        deadLetterQueueUrl: name,
+        messageLifetimeSeconds: 1,
+        mostDeliveries: MOST_DELIVERIES,
+      };
+      return createTeller({
+        bank: name,
+        table: tableFor(call),
+        source: sqsSource(sqsFor(call), settings, clock),
+        clock,
+        logger,
+      })({ Records });
+    };
+    scheduler.invoke(`teller ${name}`, run, (how, result) => {
+      tellers.delete(teller);
+      if (how === 'threw') throw new Violation('no internal errors', `a teller threw ${result}`);
+      if (scheduler.nowMs > teller.timesOutAtMs + HOUR_MS) note('teller woke late', { isCounted: true });
+      if (how === 'crashed') return;
+      const failed = result.batchItemFailures.map(({ itemIdentifier }) => itemIdentifier);
+      for (const record of Records) if (!failed.includes(record.messageId)) queue.remove(record);
+    });
+  }
+
+  const busyTellers = () =>
+    [...tellers].map(({ timesOutAtMs }) => timesOutAtMs).filter((atMs) => atMs > scheduler.nowMs);
+
+  return {
+    queue,
+    isDown,
+    tableName,
+    /** What the event source mapping's filter lets through. */
+    streamGained(records) {
+      const asksForStep = ({ dynamodb: { NewImage } }) =>
+        NewImage.type.S === 'receipt' || ['accepted', 'debited'].includes(NewImage.state?.S);
+      stream.push(...records.filter(asksForStep));
+    },
+    runWatchdog() {
+      const options = { bank: name, queueUrls, overdueAfterMs: OVERDUE_AFTER_MS, logger };
+      const run = ({ clock, call }) =>
+        watch({ ...options, table: tableFor(call), sqs: sqsFor(call), clock }, () => true);
+      scheduler.invoke(`watchdog ${name}`, run, () => undefined);
+    },
+    moves: () => [
+      ...(stream.length > 0 && scheduler.nowMs >= relayBusyUntilMs ? [runRelay] : []),
+      ...(!isQueueDown() && queue.hasVisible() && busyTellers().length < MOST_TELLERS ? [runTeller] : []),
+    ],
+    futureTimes: () => [
+      ...queue.futureTimes(),
+      ...busyTellers(),
+      downUntilMs,
+      ...(stream.length > 0 ? [relayBusyUntilMs] : []),
+    ],
+    misbehave() {
+      queue.misbehave();
+      if (stream.length > 0 && weather.strikes('expired stream')) stream = [];
+      if (isDown() || !weather.strikes('bank down')) return;
+      downUntilMs = scheduler.nowMs + chance.oneOf([500, 5000, 600_000]);
+      isOnlyTableDown = chance.happens(0.3);
+    },
+  };
+}

@@ -1,0 +1,183 @@
+// The judge. It imports nothing of Giro's: it knows what clients asked for, and sees every committed write.
+import { unmarshall } from '@aws-sdk/util-dynamodb';
+
+export class Violation extends Error {
+  name = 'Violation';
+  isViolation = true;
+
+  constructor(rule, detail) {
+    super(`${rule}: ${detail}`);
+    this.rule = rule;
+  }
+}
+
+const NEXT_STATES = {
+  accepted: ['debited', 'rejected'],
+  debited: ['settled', 'refunded'],
+  settled: [],
+  rejected: [],
+  refunded: [],
+};
+const LEGS_IN_STATE = {
+  accepted: [''],
+  rejected: [''],
+  debited: ['debit', 'debit credit'],
+  settled: ['debit credit'],
+  refunded: ['debit refund'],
+};
+
+function demand(holds, rule, detail) {
+  if (!holds) throw new Violation(rule, detail);
+}
+
+export function createModel() {
+  /** By reference, which is unique to an order. */
+  const orders = new Map();
+  /** By id: `{ order, state, legs, outcome, payerVersion, payeeVersion }`. */
+  const transfers = new Map();
+  /** By id: the account's state after each entry. */
+  const accounts = new Map();
+  const historyOf = (id) => accounts.get(id) ?? [];
+
+  function seeTransfer(item, touched) {
+    const { id } = item.terms;
+    if (!transfers.has(id)) {
+      const order = orders.get(item.reference);
+      demand(order.transferId === undefined, 'one transfer a key', `${item.reference} became two transfers`);
+      order.transferId = id;
+      transfers.set(id, {
+        id,
+        order,
+        state: 'accepted',
+        legs: [],
+        expiresAt: item.terms.expiresAt,
+        ...order.versionsWhenSent,
+      });
+    }
+    const transfer = transfers.get(id);
+    const { state } = transfer;
+    demand(
+      item.state === state || NEXT_STATES[state].includes(item.state),
+      'invariant 5',
+      `${id} went from ${state} to ${item.state}`,
+    );
+    if (item.state === 'rejected' && state !== 'rejected') transfer.unjudgedRejection = item;
+    transfer.state = item.state;
+    touched.add(transfer);
+  }
+
+  function seeReceipt(item, touched) {
+    const transfer = transfers.get(item.terms.id);
+    const rule = transfer.outcome === 'credited' && item.outcome === 'credited' ? 'invariant 3' : 'invariant 4';
+    demand([undefined, item.at].includes(transfer.decidedAt), rule, `the payee decided ${transfer.id} twice`);
+    if (item.outcome === 'declined' && !transfer.outcome) transfer.unjudgedDecline = item;
+    Object.assign(transfer, { outcome: item.outcome, decidedAt: item.at });
+    touched.add(transfer);
+  }
+
+  function seeEntry({ kind, amount, transferId, account }, touched) {
+    const history = historyOf(account.id);
+    const balance = (history.at(-1)?.balance ?? 0n) + BigInt(amount);
+    demand(
+      account.version === history.length + 1,
+      'invariant 1',
+      `${account.id} had version ${account.version} written after ${history.length}`,
+    );
+    demand(
+      BigInt(account.balance) === balance,
+      'invariant 1',
+      `${account.id} shows ${account.balance}, and its entries add up to ${balance}`,
+    );
+    demand(balance >= 0n || account.id.includes('-treasury-'), 'invariant 2', `${account.id} is at ${balance}`);
+    accounts.set(account.id, [...history, { ...account, balance }]);
+    if (transferId === undefined) return;
+
+    const transfer = transfers.get(transferId);
+    const { order, legs } = transfer;
+    demand(!legs.includes(kind), 'invariant 3', `${transferId} posted its ${kind} twice`);
+    const expected = `${kind === 'credit' ? order.to : order.from} ${kind === 'debit' ? -order.units : order.units} ${order.currency}`;
+    demand(
+      `${account.id} ${amount} ${account.currency}` === expected,
+      'invariant 1',
+      `the ${kind} of ${transferId} is not ${expected}`,
+    );
+    demand(
+      kind === 'refund' || account.status === 'open',
+      'true reasons',
+      `a ${kind} posted to the ${account.status} ${account.id}`,
+    );
+    legs.push(kind);
+    touched.add(transfer);
+  }
+
+  /** A refusal needs a cause that really held at some time since the order. So a conflict can never have become one. */
+  function judgeReason(transfer, { reason }, decidedAt, accountId, sinceVersion) {
+    const states = [
+      ...(sinceVersion === 0 ? [undefined] : []),
+      ...historyOf(accountId).slice(Math.max(0, sinceVersion - 1)),
+    ];
+    const causes = {
+      expired: () => decidedAt > transfer.expiresAt,
+      insufficient_funds: (account) => account?.balance < transfer.order.units,
+      account_frozen: (account) => account?.status === 'frozen',
+      account_closed: (account) => account?.status === 'closed',
+      unknown_account: (account) => account === undefined && !accountId.includes('-treasury-'),
+      currency_mismatch: (account) => account?.currency !== transfer.order.currency,
+    };
+    demand(states.some(causes[reason]), 'true reasons', `${transfer.id} was refused as ${reason}, which never held`);
+  }
+
+  function judgeTransfer(transfer) {
+    const { id, order, state, unjudgedRejection, unjudgedDecline } = transfer;
+    const legs = ['debit', 'credit', 'refund'].filter((leg) => transfer.legs.includes(leg)).join(' ');
+    demand(LEGS_IN_STATE[state].includes(legs), 'invariant 4', `${id} is ${state} with the legs "${legs}"`);
+    demand(
+      state !== 'refunded' || transfer.outcome === 'declined',
+      'invariant 4',
+      `${id} was refunded while its credit could still land`,
+    );
+    if (unjudgedRejection)
+      judgeReason(transfer, unjudgedRejection, unjudgedRejection.endedAt, order.from, transfer.payerVersion);
+    if (unjudgedDecline) judgeReason(transfer, unjudgedDecline, unjudgedDecline.at, order.to, transfer.payeeVersion);
+    transfer.unjudgedRejection = transfer.unjudgedDecline = undefined;
+  }
+
+  /** Balances come from the entries, and the money in flight from transfers and receipts. */
+  function judgeConservation() {
+    const sums = {};
+    const add = (currency, units) => Object.assign(sums, { [currency]: (sums[currency] ?? 0n) + units });
+    for (const history of accounts.values()) add(history.at(-1).currency, history.at(-1).balance);
+    for (const { state, outcome, order } of transfers.values())
+      if (state === 'debited' && outcome !== 'credited') add(order.currency, order.units);
+    for (const [currency, sum] of Object.entries(sums)) demand(sum === 0n, 'invariant 1', `${currency} sums to ${sum}`);
+  }
+
+  return {
+    ordered(order) {
+      const versionsWhenSent = { payerVersion: historyOf(order.from).length, payeeVersion: historyOf(order.to).length };
+      orders.set(order.reference, { ...order, versionsWhenSent });
+    },
+
+    answered(reference, transferId) {
+      demand(
+        orders.get(reference).transferId === transferId,
+        'one transfer a key',
+        `${reference} was answered with ${transferId}`,
+      );
+    },
+
+    /** Takes the stream records of one commit, and judges the world as it stands after it. */
+    committed(records) {
+      const touched = new Set();
+      const items = records.map((record) => unmarshall(record.dynamodb.NewImage));
+      for (const item of items) if (item.pk.startsWith('account#')) seeEntry(item, touched);
+      for (const item of items) if (item.pk.startsWith('transfer#')) seeTransfer(item, touched);
+      for (const item of items) if (item.pk.startsWith('receipt#')) seeReceipt(item, touched);
+      for (const transfer of touched) judgeTransfer(transfer);
+      judgeConservation();
+    },
+
+    unfinished: () => [...transfers.values()].filter(({ state }) => NEXT_STATES[state].length > 0),
+    states: () => [...transfers.values()].map(({ state }) => state),
+  };
+}

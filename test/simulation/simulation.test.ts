@@ -1,0 +1,61 @@
+import { describe, expect, inject, it } from 'vitest';
+import { enterSandbox } from '../../cli/sandbox/environment.ts';
+import { simulate, TRANSFERS_PER_SEED } from './simulation.ts';
+import { FAULTS } from './weather.ts';
+
+enterSandbox(inject('emulator'));
+
+const SEEDS = Array.from({ length: 12 }, (_, position) => position + 1);
+const CALLS = {
+  api: ['Query', 'Put', 'Get'],
+  relay: ['SendMessageBatch'],
+  teller: ['Query', 'TransactWrite', 'Put', 'Update'],
+  watchdog: ['GetQueueAttributes', 'Query', 'BatchGet', 'Update'],
+};
+
+const runs = new Map();
+async function runOf(seed) {
+  if (!runs.has(seed)) runs.set(seed, await simulate(seed));
+  return runs.get(seed);
+}
+
+describe('under faults, no money is lost or doubled', () => {
+  it.each(SEEDS)('seed %s', async (seed) => {
+    const { violation, states } = await runOf(seed);
+    expect(violation?.message, `see it again with: npm run soak -- --replay ${seed}`).toBeUndefined();
+    expect(states).toHaveLength(TRANSFERS_PER_SEED);
+  });
+});
+
+describe('the simulation', () => {
+  it('replays a seed exactly', async () => {
+    expect((await simulate(1)).trace).toBe((await runOf(1)).trace);
+    expect((await runOf(2)).trace).not.toBe((await runOf(1)).trace);
+  });
+
+  it('has injected every fault, and reached every end', async () => {
+    const seen = new Set();
+    for (const seed of SEEDS) {
+      const { counts, states } = await runOf(seed);
+      for (const name of [...Object.keys(counts), ...states]) seen.add(name);
+    }
+    const crashes = Object.entries(CALLS).flatMap(([kind, calls]) =>
+      calls.flatMap((call) => [`crash before ${kind} ${call}`, `crash after ${kind} ${call}`]),
+    );
+    const positions = [0, 1, 2, 3].flatMap((at) => [
+      `TransactionConflict at position ${at}`,
+      `ThrottlingError at position ${at}`,
+    ]);
+    const wanted = [
+      ...FAULTS,
+      ...crashes,
+      ...positions,
+      'two tellers on one account',
+      'teller woke late',
+      'settled',
+      'rejected',
+      'refunded',
+    ];
+    expect(wanted.filter((name) => !seen.has(name))).toEqual([]);
+  });
+});

@@ -1,0 +1,47 @@
+// npm run soak -- [TRANSFERS] [--from SEED]   runs seeds until so many transfers have been made
+// npm run soak -- --replay SEED               runs one seed again, and prints all that happens
+import { parseArgs } from 'node:util';
+import { enterSandbox } from '../../cli/sandbox/environment.ts';
+import { bareEmulator } from '../support/emulator.ts';
+import { simulate, TRANSFERS_PER_SEED } from './simulation.ts';
+
+const { values, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { from: { type: 'string' }, replay: { type: 'string' } },
+});
+const [transfers, firstSeed] = [
+  values.replay ? '1' : (positionals[0] ?? '2000'),
+  values.replay ?? values.from ?? '1',
+].map((text) => {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  console.error(`"${text}" is not a whole number above zero.`);
+  return process.exit(1);
+});
+const lastSeed = firstSeed + Math.ceil(transfers / TRANSFERS_PER_SEED) - 1;
+
+const emulator = await bareEmulator();
+enterSandbox(emulator.endpoint);
+const [totals, ends] = [{}, {}];
+try {
+  for (let seed = firstSeed; seed <= lastSeed; seed++) {
+    const { violation, counts, states } = await simulate(seed, values.replay && console.log);
+    if (violation) {
+      console.error(`Seed ${seed} broke ${violation.message}\nSee it again with: npm run soak -- --replay ${seed}`);
+      process.exitCode = 1;
+      break;
+    }
+    for (const [name, count] of Object.entries(counts)) totals[name] = (totals[name] ?? 0) + count;
+    for (const state of states) ends[state] = (ends[state] ?? 0) + 1;
+    if (seed % 20 === 0) console.log(`Seed ${seed} of ${lastSeed}, after ${Math.round(process.uptime())} s`);
+  }
+} finally {
+  await emulator.stop();
+}
+
+if (!process.exitCode) {
+  for (const name of Object.keys(totals).sort()) console.log(`${String(totals[name]).padStart(8)}  ${name}`);
+  const made = Object.values(ends).reduce((sum, count) => sum + count);
+  console.log(
+    `Seeds ${firstSeed} to ${lastSeed}: ${made} transfers ${JSON.stringify(ends)} and no violation, in ${Math.round(process.uptime())} s.`,
+  );
+}

@@ -1,0 +1,21 @@
+import { PurgeQueueCommand } from '@aws-sdk/client-sqs';
+import { expect, onTestFinished } from 'vitest';
+import { functionNamed } from '../../cli/deployment.ts';
+import { backlog } from '../../cli/lab/sabotage.ts';
+import { setPaused } from '../../cli/lambda.ts';
+import { createSqs } from '../../shared/runtime/sqs.ts';
+import { deployment } from './customers.ts';
+import { eventually } from './http-user.ts';
+
+/** Pauses a function until the given way to resume it is called, or the test ends. */
+export async function pause(name) {
+  const resume = () => setPaused(functionNamed(deployment, name), false);
+  onTestFinished(resume);
+  await setPaused(functionNamed(deployment, name), true);
+  return resume;
+}
+
+export const purge = ({ queueUrl }) => createSqs().send(new PurgeQueueCommand({ QueueUrl: queueUrl }));
+
+export const untilBacklog = (bank, least) =>
+  eventually(async () => expect(await backlog(bank)).toBeGreaterThanOrEqual(least));

@@ -1,0 +1,15 @@
+import { expect, it } from 'vitest';
+import { redriveAll } from '../../cli/dead-letters/redrive.ts';
+import { fakeClock } from '../support/builders.ts';
+
+it('a redrive sends before it deletes, keeps to its rate, and leaves what it could not send', async () => {
+  const [clock, calls] = [fakeClock(), []];
+  const held = ['a', 'b', 'c'].map((id) => ({
+    letter: { id },
+    send: async () => (id === 'b' ? Promise.reject(new Error('refused')) : calls.push(`send ${id}`)),
+    remove: async () => calls.push(`remove ${id}`),
+  }));
+  expect(await redriveAll(held, 4, clock)).toEqual({ redriven: ['a', 'c'], failed: [{ id: 'b', error: 'refused' }] });
+  expect(calls).toEqual(['send a', 'remove a', 'send c', 'remove c']);
+  expect(clock.pauses).toEqual([250, 250]);
+});
