@@ -5,13 +5,12 @@ const patient = { testTimeout: 240_000, hookTimeout: 240_000 };
 
 export default defineConfig(({ mode }) => ({
   test: {
-    // One file at a time: the end-to-end tests share a sandbox, and some of them break it on purpose.
-    fileParallelism: false,
+    maxWorkers: mode === 'running' ? 1 : 2,
     env: { AWS_EC2_METADATA_DISABLED: 'true', AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true' },
     projects: [
       {
         extends: true,
-        test: { name: 'unit', include: ['test/unit/**/*.test.ts'], isolate: false, testTimeout: 60_000 },
+        test: { name: 'unit', include: ['test/unit/**/*.test.ts'], testTimeout: 60_000 },
       },
       { extends: true, test: { name: 'infra', include: ['test/infra/**/*.test.ts'], ...patient } },
       {

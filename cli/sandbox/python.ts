@@ -31,6 +31,8 @@ export function findPython(): string {
 /** Installs beside the final folder and then renames, so an interrupted or concurrent install is never half used. */
 export async function installEmulator(python: string, signal: AbortSignal): Promise<void> {
   await mkdir(TOOLS_FOLDER, { recursive: true });
+  // What is there, if anything, links to a Python that has since been removed.
+  if (existsSync(environment) && !isEmulatorInstalled()) await rm(environment, { recursive: true });
   const draft = await mkdtemp(`${environment}-draft-`);
   // pip needs the shell's own settings to find its index.
   const env = process.env;
@@ -38,10 +40,9 @@ export async function installEmulator(python: string, signal: AbortSignal): Prom
     await runJob({ name: 'python venv', command: python, args: ['-m', 'venv', draft], env }, signal);
     const args = ['-m', 'pip', 'install', '--disable-pip-version-check', '--no-input', '--requirement', REQUIREMENTS];
     await runJob({ name: 'pip install', command: join(draft, 'bin', 'python'), args, env }, signal);
-    if (isEmulatorInstalled()) return;
-    // What is there links to a Python that has since been removed.
-    await rm(environment, { recursive: true, force: true });
-    await rename(draft, environment);
+    await rename(draft, environment).catch((error) => {
+      if (!isEmulatorInstalled()) throw error;
+    });
   } finally {
     await rm(draft, { recursive: true, force: true });
   }

@@ -35,7 +35,7 @@ describe('the scheduled audit', () => {
     let runs = 1;
     while ((await run({ slices: 1 })).underWay) runs++;
     expect(runs).toBeGreaterThan(3);
-    expect((await run()).lastEnded).toMatchObject(await banks.audit());
+    expect((await run()).lastEnded).toEqual({ ...(await banks.audit()), startedAt: banks.clock.now() });
   });
 
   it('rests between passes', async () => {

@@ -4,7 +4,7 @@ import { connect } from '../../cli/deployment.ts';
 import { sandboxTokens } from '../../cli/sandbox/users.ts';
 import { httpUser } from './http-user.ts';
 
-process.env.GIRO_SANDBOX = inject('sandbox');
+process.env.GIRO_SANDBOX = inject('sandboxes')[process.env.VITEST_POOL_ID - 1];
 export const deployment = await connect({});
 export const [home, away] = deployment.banks.map(({ name }) => name);
 

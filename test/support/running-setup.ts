@@ -3,5 +3,5 @@ import { connect } from '../../cli/deployment.ts';
 /** Uses the sandbox that `npm start` is running, and fails at once if there is none. */
 export default async function setup(project) {
   await connect({});
-  project.provide('sandbox', process.env.GIRO_SANDBOX ?? 'default');
+  project.provide('sandboxes', [process.env.GIRO_SANDBOX ?? 'default']);
 }

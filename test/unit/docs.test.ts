@@ -1,0 +1,81 @@
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { PROJECT_ROOT } from '../../infra/bundling.ts';
+import { PROBLEM_STATUS } from '../../shared/http/problems.ts';
+import { NAMED_ROUTES } from '../../shared/http/routes.ts';
+
+const read = (path) => readFileSync(join(PROJECT_ROOT, path), 'utf8');
+const filesIn = (folder) =>
+  readdirSync(join(PROJECT_ROOT, folder), { recursive: true }).map((name) => join(folder, name));
+const pages = ['README.md', ...filesIn('docs').filter((path) => path.endsWith('.md'))];
+const patterns = pages.filter((path) => path.startsWith('docs/patterns/') && !path.endsWith('README.md'));
+const experiments = filesIn('cli/lab/experiments').map((path) => ({
+  name: /name: '(.*)'/.exec(read(path))[1],
+  page: /page: '(.*)'/.exec(read(path))[1],
+}));
+
+const matches = (text, pattern) => [...text.matchAll(pattern)].map((match) => match.slice(1));
+const unindented = (code) => code.replace(/^ +/gm, '');
+const anchorsIn = (path) =>
+  matches(read(path), /^#+ (.*)/gm).map(([heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, '')
+      .replaceAll(' ', '-'),
+  );
+
+describe.each(pages)('%s', (page) => {
+  it('has no dead link, and names no file or experiment that is gone', () => {
+    const text = read(page);
+    const deadLinks = matches(text, /\]\((?!https?:)([^)#]*)#?([^)]*)\)/g).filter(([path, anchor]) => {
+      const target = path === '' ? page : join(dirname(page), path);
+      return !existsSync(join(PROJECT_ROOT, target)) || (anchor !== '' && !anchorsIn(target).includes(anchor));
+    });
+    const goneFiles = matches(text, /[ `]((?:cli|functions|infra|shared|test)\/[\w./-]+)/g).filter(
+      ([path]) => !existsSync(join(PROJECT_ROOT, path)),
+    );
+    const goneExperiments = matches(text, /giro lab ([a-z][a-z-]+)/g).filter(
+      ([name]) => !experiments.some((each) => each.name === name),
+    );
+    expect([...deadLinks, ...goneFiles, ...goneExperiments]).toEqual([]);
+  });
+});
+
+describe.each(patterns)('the pattern %s', (page) => {
+  const text = read(page);
+
+  it('has every part, and is in the index', () => {
+    const parts = ['The problem', 'The code', 'What it costs', 'When not to use it', 'The proof', 'Try it'];
+    for (const part of [...parts.map((heading) => `\n## ${heading}\n`), '```mermaid', 'npx giro lab '])
+      expect(text).toContain(part);
+    expect(read('docs/patterns/README.md')).toContain(`](${page.split('/').at(-1)})`);
+  });
+
+  it('quotes the source as it is now', () => {
+    const excerpts = matches(text, /(?:\[`(\S+)`\]\(\S+\):\n\n)?```(?:ts|lua)\n(.*?)```/gs);
+    expect(excerpts).not.toEqual([]);
+    for (const [path, code] of excerpts) {
+      expect(path, 'an excerpt must follow a link to its file').toBeDefined();
+      expect(unindented(read(path)).includes(unindented(code)), `${path} no longer has:\n${code}`).toBe(true);
+    }
+  });
+
+  it('names tests that exist', () => {
+    const proofs = matches(text, /^- \[`(test\/\S+)`\]\(\S+\): "(.*)"$/gm);
+    expect(proofs).not.toEqual([]);
+    expect(proofs.filter(([path, name]) => !read(path).includes(name))).toEqual([]);
+  });
+});
+
+it.each(experiments)('the experiment $name is on the page that it points to', ({ name, page }) => {
+  expect(read(`docs/patterns/${page}.md`)).toContain(`npx giro lab ${name}`);
+});
+
+it("the API's page has every route and error code", () => {
+  const names = [
+    ...NAMED_ROUTES.map(([, { method, path }]) => `\`${method} ${path}`),
+    ...Object.keys(PROBLEM_STATUS).map((code) => `\`${code}\``),
+  ];
+  expect(names.filter((name) => !read('docs/api.md').includes(name))).toEqual([]);
+});
