@@ -6,7 +6,7 @@ import { isFinal } from '../shared/ledger/transfer.ts';
 import { Failure } from './failure.ts';
 
 const REQUEST_TIMEOUT_MS = 35_000;
-const BETWEEN_POLLS_MS = 150;
+const BETWEEN_POLLS_MS = 200;
 
 export interface CallParts {
   id?: string;
@@ -18,6 +18,12 @@ export interface CallParts {
 /** The API said no, and stored nothing. */
 export class Refused extends Failure {
   override readonly name = 'Refused';
+  readonly headers: Headers;
+
+  constructor(message: string, headers: Headers) {
+    super(message);
+    this.headers = headers;
+  }
 }
 
 /** The HTTP API, as one user. */
@@ -30,10 +36,14 @@ export class ApiClient {
     this.token = token;
   }
 
-  async call<Name extends RouteName>(
+  async call<Name extends RouteName>(name: Name, parts?: CallParts): Promise<ResponseOf<Name>> {
+    return (await this.exchange(name, parts)).body;
+  }
+
+  async exchange<Name extends RouteName>(
     name: Name,
     { id = '', query = {}, headers, body }: CallParts = {},
-  ): Promise<ResponseOf<Name>> {
+  ): Promise<{ body: ResponseOf<Name>; headers: Headers }> {
     const { method, path } = ROUTES[name];
     const url = new URL(this.url + path.replace('{id}', encodeURIComponent(id)));
     for (const [key, value] of Object.entries(query)) if (value !== undefined) url.searchParams.set(key, value);
@@ -43,11 +53,11 @@ export class ApiClient {
       body: JSON.stringify(body),
       signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
     });
-    if (response.ok) return (await response.json()) as ResponseOf<Name>;
+    if (response.ok) return { body: (await response.json()) as ResponseOf<Name>, headers: response.headers };
 
     const problem = (await response.json().catch(() => ({}))) as Partial<ProblemView>;
     const message = `${method} ${url.pathname}: ${problem.detail ?? response.statusText} (${problem.code ?? response.status})`;
-    throw response.status < 500 ? new Refused(message) : new Failure(message);
+    throw response.status < 500 ? new Refused(message, response.headers) : new Failure(message);
   }
 
   pay(from: string, idempotencyKey: string, order: Record<string, unknown>): Promise<TransferView> {

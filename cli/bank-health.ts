@@ -5,7 +5,7 @@ import { createDynamo } from '../shared/runtime/dynamo.ts';
 import { createSqs } from '../shared/runtime/sqs.ts';
 import { readTransfer, UnreadableRecord } from '../shared/store/records.ts';
 import { UNFINISHED_SHARDS, unfinishedPages } from '../shared/store/unfinished.ts';
-import { failedBatchKeys } from './dead-letters/failed-batches.ts';
+import { keysIn } from './buckets.ts';
 import type { Bank } from './deployment.ts';
 
 export interface BankHealth {
@@ -24,7 +24,7 @@ export async function healthOf(bank: Bank): Promise<BankHealth> {
   const [queue, parked, batches, transfers] = await Promise.all([
     queueDepth(sqs, bank.queueUrl),
     queueDepth(sqs, bank.deadLetterQueueUrl),
-    failedBatchKeys(bank.failedBatchBucket),
+    keysIn(bank.failedBatchBucket),
     unfinishedOf(bank),
   ]);
   return {

@@ -23,8 +23,11 @@ export interface Deployment {
   stage: string;
   /** The API is under `/v1` of this. */
   url: string;
-  /** Set for the sandbox only. */
+  /** These two are set for the sandbox only. */
   awsEndpoint?: string;
+  cacheUrl?: string;
+  distributionId: string;
+  siteBucket: string;
   apiId: string;
   userPoolId: string;
   clientId: string;

@@ -46,6 +46,8 @@ export async function discover(stage: string): Promise<Deployment> {
   return {
     stage,
     url: api.Url,
+    distributionId: api.DistributionId,
+    siteBucket: api.SiteBucket,
     apiId: api.ApiId,
     userPoolId: identity.UserPoolId,
     clientId: api.ClientId,

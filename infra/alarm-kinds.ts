@@ -29,6 +29,7 @@ export const ALARM_KINDS = {
     evaluationPeriods: 2,
     meaning: 'DynamoDB has been refusing requests for 10 minutes.',
   },
+  'cache-trouble': { threshold: 10, evaluationPeriods: 2, meaning: 'A function has been doing without the cache.' },
   'silent-schedule': {
     threshold: 1,
     comparisonOperator: ComparisonOperator.LESS_THAN_THRESHOLD,

@@ -5,7 +5,7 @@ import { settingsFor } from './targets.ts';
 
 const app = new App();
 try {
-  addGiro(app, settingsFor(app.node.tryGetContext('target'), parseConfig(app.node.tryGetContext('giro'))));
+  addGiro(app, settingsFor(parseConfig(app.node.tryGetContext('giro')), app.node.tryGetContext('sandboxCacheUrl')));
 } catch (error) {
   if (!(error instanceof ConfigError)) throw error;
   console.error(error.message);

@@ -1,6 +1,8 @@
 import type { App } from 'aws-cdk-lib';
 import { AlarmsStack } from './stacks/alarms-stack.ts';
 import { ApiStack } from './stacks/api-stack.ts';
+import { CacheStack } from './stacks/cache-stack.ts';
+import { FirewallStack } from './stacks/firewall-stack.ts';
 import { IdentityStack } from './stacks/identity-stack.ts';
 import { LedgerStack } from './stacks/ledger-stack.ts';
 import { OperationsStack } from './stacks/operations-stack.ts';
@@ -12,8 +14,13 @@ export function addGiro(app: App, settings: Settings): void {
   const alarms = new AlarmsStack(app, settings);
   const { userPool } = new IdentityStack(app, settings);
   const ledgers = settings.banks.map((bank) => new LedgerStack(app, { settings, alarms, bank }));
-  const saga = new SagaStack(app, { settings, alarms, ledgers });
-  const api = new ApiStack(app, { settings, alarms, userPool, ledgers });
+  const cache = settings.cacheUrl
+    ? { environment: { CACHE_URL: settings.cacheUrl } }
+    : new CacheStack(app, settings).access;
+  const saga = new SagaStack(app, { settings, alarms, ledgers, cache });
+  const firewall = new FirewallStack(app, settings);
+  const api = new ApiStack(app, { settings, alarms, userPool, ledgers, cache, webAclArn: firewall.webAclArn });
+  api.addStackDependency(firewall, 'the distribution reads its output');
   api.addStackDependency(saga, 'every relay must know a new bank before the API accepts a transfer to it');
   new OperationsStack(app, { settings, alarms, ledgers });
 }

@@ -1,7 +1,7 @@
 // Everything that the sandbox deploys differently from AWS is decided here. docs/sandbox.md lists the same.
 import { Duration } from 'aws-cdk-lib';
 import { SANDBOX_STAGE } from '../shared/deployment.ts';
-import { type Config, ConfigError } from './config.ts';
+import type { Config } from './config.ts';
 
 export interface Settings extends Config {
   /** How long a received message stays hidden, in multiples of its consumer's timeout. */
@@ -10,13 +10,17 @@ export interface Settings extends Config {
   streamRecordAge?: Duration;
   /** When the watchdog first asks again for a transfer's step. */
   overdueAfter: Duration;
+  /** A Valkey that is there already. Without it, the stacks make a network and a cache. */
+  cacheUrl?: string;
+  /** Whether the stacks upload the site. */
+  uploadsSite: boolean;
 }
 
 function onAws(config: Config): Settings {
-  return { ...config, visibilityFactor: 6, overdueAfter: Duration.minutes(5) };
+  return { ...config, visibilityFactor: 6, overdueAfter: Duration.minutes(5), uploadsSite: true };
 }
 
-function inSandbox(config: Config): Settings {
+function inSandbox(config: Config, cacheUrl: string): Settings {
   return {
     ...config,
     stage: SANDBOX_STAGE,
@@ -28,11 +32,14 @@ function inSandbox(config: Config): Settings {
     streamRecordAge: Duration.minutes(1),
     // Short enough to watch.
     overdueAfter: Duration.seconds(15),
+    // The emulator cannot deploy a serverless cache, so `giro up` runs a real Valkey.
+    cacheUrl,
+    // CDK's upload function hangs on the emulator, so `giro up` uploads the same files.
+    uploadsSite: false,
   };
 }
 
-export function settingsFor(target: unknown, config: Config): Settings {
-  if (target === undefined) return onAws(config);
-  if (target === 'sandbox') return inSandbox(config);
-  throw new ConfigError('the context value "target" must be "sandbox", or left out for AWS');
+/** `giro up` sets the context value `sandboxCacheUrl`, and that is what selects the sandbox. */
+export function settingsFor(config: Config, sandboxCacheUrl?: string): Settings {
+  return sandboxCacheUrl === undefined ? onAws(config) : inSandbox(config, sandboxCacheUrl);
 }

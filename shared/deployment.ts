@@ -12,10 +12,13 @@ export function qualifiedName(stage: string, name: string): string {
   return `giro-${stage}-${name}`;
 }
 
+/** The serverless cache's name, which its user and user group share. */
+export const cacheName = (stage: string): string => qualifiedName(stage, 'cache');
+
 export const ledgerStackName = (bank: string): string => `ledger-${bank}`;
 
 /** Each is a folder of `functions/`. */
-export const BANK_FUNCTIONS = ['relay', 'teller', 'watchdog'] as const;
+export const BANK_FUNCTIONS = ['relay', 'teller', 'watchdog', 'cache-writer'] as const;
 export const SHARED_FUNCTIONS = ['api', 'auditor'] as const;
 export type FunctionKind = (typeof BANK_FUNCTIONS)[number] | (typeof SHARED_FUNCTIONS)[number];
 
@@ -27,7 +30,15 @@ export function functionName(kind: FunctionKind, bank?: string): string {
 export const IdentityOutputs = z.object({ UserPoolId: z.string() });
 export type IdentityOutputs = z.infer<typeof IdentityOutputs>;
 
-export const ApiOutputs = z.object({ Url: z.string(), ApiId: z.string(), ClientId: z.string(), Banks: z.string() });
+export const ApiOutputs = z.object({
+  Url: z.string(),
+  DistributionId: z.string(),
+  DistributionDomainName: z.string(),
+  SiteBucket: z.string(),
+  ApiId: z.string(),
+  ClientId: z.string(),
+  Banks: z.string(),
+});
 export type ApiOutputs = z.infer<typeof ApiOutputs>;
 
 export const LedgerOutputs = z.object({

@@ -6,6 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { GetFunctionConfigurationCommand, LambdaClient } from '@aws-sdk/client-lambda';
 import { build } from 'esbuild';
 import { BUNDLE_FILE, bundleOptions } from '../../infra/bundling.ts';
+import { ORIGIN_SECRET_HEADER } from '../../shared/http/routes.ts';
 import { connectToSandbox, functionNamed } from '../deployment.ts';
 import { Failure } from '../failure.ts';
 import type { GlobalOptions } from '../output.ts';
@@ -48,12 +49,19 @@ export async function invoke(name: string, eventFile: string, options: InvokeOpt
     });
     for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => child.kill());
     // The pipe breaks if the process is stopped at its first breakpoint.
-    child.stdin?.on('error', () => undefined).end(JSON.stringify(event));
+    child.stdin?.on('error', () => undefined).end(JSON.stringify(asIfThroughEdge(event, Environment?.Variables)));
     const [code] = await once(child, 'exit');
     if (code !== 0) throw new Failure(`${name} failed.`);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
+}
+
+/** An event file cannot know this sandbox's secret, and the API refuses a request without it. */
+function asIfThroughEdge(event: unknown, { ORIGIN_SECRETS }: Record<string, string> = {}): unknown {
+  if (ORIGIN_SECRETS === undefined) return event;
+  const request = event as { headers?: object } | null;
+  return { ...request, headers: { [ORIGIN_SECRET_HEADER]: ORIGIN_SECRETS.split(',')[0], ...request?.headers } };
 }
 
 async function readEvent(file: string): Promise<unknown> {

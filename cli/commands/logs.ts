@@ -92,6 +92,6 @@ function format({ source, fields }: Line): string {
     .map(([name, value]) => `${name}=${typeof value === 'object' ? JSON.stringify(value) : value}`);
   const level = fields.level === undefined || fields.level === 'INFO' ? '' : `${fields.level} `;
   return printable(
-    [fields.timestamp.slice(11, 23), source.padEnd(14), `${level}${fields.message}`.padEnd(8), ...details].join('  '),
+    [fields.timestamp.slice(11, 23), source.padEnd(18), `${level}${fields.message}`.padEnd(8), ...details].join('  '),
   );
 }

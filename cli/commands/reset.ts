@@ -1,15 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CloudWatchLogsClient, CreateLogGroupCommand, DeleteLogGroupCommand } from '@aws-sdk/client-cloudwatch-logs';
-import { DeleteObjectCommand, paginateListObjectsV2, S3Client } from '@aws-sdk/client-s3';
 import { PurgeQueueCommand } from '@aws-sdk/client-sqs';
 import { BatchWriteCommand, paginateScan } from '@aws-sdk/lib-dynamodb';
 import { queueDepth } from '../../shared/messaging/queue-depth.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
 import { createSqs } from '../../shared/runtime/sqs.ts';
+import { emptyBucket } from '../buckets.ts';
 import { type Bank, connectToSandbox, type DeployedFunction, functionsOf } from '../deployment.ts';
 import { Failure } from '../failure.ts';
 import { logGroupOf, setPaused } from '../lambda.ts';
 import { type GlobalOptions, print } from '../output.ts';
+import { asAdministrator } from '../sandbox/valkey.ts';
 
 const MOST_PASSES = 30;
 const BETWEEN_PASSES_MS = 1500;
@@ -28,12 +29,14 @@ export async function reset(options: GlobalOptions): Promise<void> {
       throw new Failure('The sandbox keeps filling. Stop whatever is sending to it, and try again.');
     await sleep(BETWEEN_PASSES_MS);
   }
+  // A Valkey that is down comes back empty.
+  await asAdministrator(String(deployment.cacheUrl), (valkey) => valkey.flushall()).catch(() => undefined);
   await emptyTable(deployment.auditLogTableName);
   await Promise.all(functionsOf(deployment).map(emptyLog));
   print(
     options,
     { reset: true },
-    'The sandbox is empty: no accounts, transfers, messages or logs. Its users are kept.',
+    'The sandbox is empty: no accounts, transfers, messages, cached values or logs. Its users are kept.',
   );
 }
 
@@ -64,16 +67,6 @@ async function emptyTable(TableName: string): Promise<number> {
       const deletes = Items.splice(0, MOST_DELETES_PER_CALL).map((Key) => ({ DeleteRequest: { Key } }));
       await client.send(new BatchWriteCommand({ RequestItems: { [TableName]: deletes } }));
     }
-  }
-  return count;
-}
-
-async function emptyBucket(Bucket: string): Promise<number> {
-  const client = new S3Client();
-  let count = 0;
-  for await (const { Contents = [] } of paginateListObjectsV2({ client }, { Bucket })) {
-    count += Contents.length;
-    for (const { Key } of Contents) await client.send(new DeleteObjectCommand({ Bucket, Key }));
   }
   return count;
 }

@@ -1,17 +1,21 @@
 import { type AuditLog, readAuditLog } from '../../shared/audit/audit-log.ts';
+import { cacheName } from '../../shared/deployment.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
 import { healthOf } from '../bank-health.ts';
+import { type CacheStatus, describeCache, serverlessCacheStatus } from '../cache-status.ts';
 import { connect, functionsOf } from '../deployment.ts';
 import { isPaused } from '../lambda.ts';
 import { type GlobalOptions, print, table } from '../output.ts';
+import { servingPid } from '../sandbox/valkey.ts';
 
 export async function status(options: GlobalOptions): Promise<void> {
   const deployment = await connect(options);
-  const { stage, url, awsEndpoint = null } = deployment;
-  const [banks, functions, audit] = await Promise.all([
+  const { stage, url, awsEndpoint = null, cacheUrl = null } = deployment;
+  const [banks, functions, audit, cache] = await Promise.all([
     Promise.all(deployment.banks.map(async (bank) => ({ ...bank, ...(await healthOf(bank)) }))),
     Promise.all(functionsOf(deployment).map(async (deployed) => ({ ...deployed, isPaused: await isPaused(deployed) }))),
     readAuditLog({ dynamo: createDynamo(), name: deployment.auditLogTableName }),
+    cacheUrl ? localCacheStatus(cacheUrl) : serverlessCacheStatus(cacheName(stage)),
   ]);
 
   const rows = banks.map((bank) => {
@@ -22,6 +26,7 @@ export async function status(options: GlobalOptions): Promise<void> {
     `Stage      ${stage}`,
     `API        ${url}/v1`,
     ...(awsEndpoint ? [`Emulator   ${awsEndpoint}`] : []),
+    `Cache      ${cacheUrl ? `${cacheUrl}: ` : ''}${describeCache(cache)}`,
     `Functions  ${functions.map(({ name, isPaused }) => (isPaused ? `${name} (paused)` : name)).join(', ')}`,
     `Audit      ${describeAudit(audit)}`,
     '',
@@ -29,9 +34,14 @@ export async function status(options: GlobalOptions): Promise<void> {
   ];
   print(
     options,
-    { ...deployment, awsEndpoint, cacheUrl: null, banks, functions, lastAudit: audit.lastEnded ?? null },
+    { ...deployment, awsEndpoint, cacheUrl, cache, banks, functions, lastAudit: audit.lastEnded ?? null },
     lines.join('\n'),
   );
+}
+
+async function localCacheStatus(cacheUrl: string): Promise<CacheStatus & { pid?: number }> {
+  const pid = await servingPid(cacheUrl);
+  return { state: pid === undefined ? 'unavailable' : 'available', pid };
 }
 
 function describeAudit({ underWay, lastEnded }: AuditLog): string {

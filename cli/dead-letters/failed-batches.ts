@@ -1,8 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { DeleteObjectCommand, GetObjectCommand, paginateListObjectsV2, S3Client } from '@aws-sdk/client-s3';
+import { DeleteObjectCommand, GetObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import pMap from 'p-map';
 import * as z from 'zod';
 import { json } from '../../shared/runtime/json.ts';
+import { keysIn } from '../buckets.ts';
 import type { DeployedFunction } from '../deployment.ts';
 import { Failure } from '../failure.ts';
 import { invokeDeployed } from '../lambda.ts';
@@ -20,14 +21,6 @@ const FailedBatch = json(
     payload: z.union([json(StreamEvent), StreamEvent]),
   }),
 );
-
-export async function failedBatchKeys(Bucket: string): Promise<string[]> {
-  const keys: string[] = [];
-  for await (const { Contents = [] } of paginateListObjectsV2({ client: new S3Client() }, { Bucket })) {
-    keys.push(...Contents.map(({ Key }) => String(Key)));
-  }
-  return keys;
-}
 
 /** Stream batches in S3. A replay goes through the function that failed, so it needs no stream and skips no subscriber. */
 export function failedBatches(queue: string, Bucket: string, reader: DeployedFunction): DeadLetterStore {
@@ -68,7 +61,7 @@ export function failedBatches(queue: string, Bucket: string, reader: DeployedFun
   return {
     queue,
     async take() {
-      const keys = await failedBatchKeys(Bucket);
+      const keys = await keysIn(Bucket);
       return {
         held: await pMap(keys.slice(0, MOST_BATCHES), hold, { concurrency: 10 }),
         isComplete: keys.length <= MOST_BATCHES,

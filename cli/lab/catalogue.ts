@@ -1,12 +1,19 @@
 import { bankOutage } from './experiments/bank-outage.ts';
+import { cacheOutage } from './experiments/cache-outage.ts';
 import { doubleClick } from './experiments/double-click.ts';
 import { duplicateDelivery } from './experiments/duplicate-delivery.ts';
+import { edgeCache } from './experiments/edge-cache.ts';
 import { frozenPayee } from './experiments/frozen-payee.ts';
 import { lostMessages } from './experiments/lost-messages.ts';
 import { poisonMessage } from './experiments/poison-message.ts';
 import { racingTellers } from './experiments/racing-tellers.ts';
 import { relayOutage } from './experiments/relay-outage.ts';
+import { replayedStream } from './experiments/replayed-stream.ts';
+import { requestFlood } from './experiments/request-flood.ts';
+import { staleRead } from './experiments/stale-read.ts';
 import { tamperedLedger } from './experiments/tampered-ledger.ts';
+import { thunderingHerd } from './experiments/thundering-herd.ts';
+import { twoDevices } from './experiments/two-devices.ts';
 import type { Experiment } from './lab.ts';
 
 /** In the order of a first reading. */
@@ -20,4 +27,11 @@ export const EXPERIMENTS: Experiment[] = [
   racingTellers,
   lostMessages,
   tamperedLedger,
+  staleRead,
+  thunderingHerd,
+  cacheOutage,
+  twoDevices,
+  replayedStream,
+  requestFlood,
+  edgeCache,
 ];

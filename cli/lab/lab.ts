@@ -63,6 +63,11 @@ export class Lab {
     return { payer, payee };
   }
 
+  /** The user `lab` owns the experiment's accounts. */
+  customer(user: string, role: { operator?: boolean } = {}): Promise<ApiClient> {
+    return signIn(this.deployment, { user, ...role });
+  }
+
   async account(bank: Bank, role: string): Promise<string> {
     const id = `${bank.name}-lab-${role}-${randomBytes(3).toString('hex')}`;
     await this.api.call('openAccount', { id, body: { currency: CURRENCY } });

@@ -18,7 +18,7 @@ export function functionOf(lab: Lab, bank: Bank, kind: FunctionKind): DeployedFu
 }
 
 /** Switches a function's event source off. Gives the way to switch it on again. */
-export async function pause(lab: Lab, bank: Bank, kind: 'teller' | 'relay'): Promise<() => Promise<void>> {
+export async function pause(lab: Lab, bank: Bank, kind: FunctionKind): Promise<() => Promise<void>> {
   const deployed = functionOf(lab, bank, kind);
   lab.undo(() => setPaused(deployed, false));
   await setPaused(deployed, true);

@@ -8,8 +8,8 @@ export function addSandboxCommands(giro: Command): void {
     .option('--detach', 'return once it is ready, and leave it running')
     .option(
       '--port <port>',
-      "the API's port; the emulator takes the next; 0 takes any free ones",
-      wholeNumber(0, 65_534),
+      "the API's port; the emulator and Valkey take the next two; 0 takes any free ones",
+      wholeNumber(0, 65_533),
       4700,
     )
     .option('--endpoint <url>', 'use an emulator that is already running on loopback')

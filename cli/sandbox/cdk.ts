@@ -18,9 +18,9 @@ export class SandboxCdk {
     this.signal = signal;
   }
 
-  synth(): Promise<void> {
+  synth(cacheUrl: string): Promise<void> {
     return this.run(
-      ['synth', '--quiet', '--no-lookups', '--context', 'target=sandbox', '--output', assembly()],
+      ['synth', '--quiet', '--no-lookups', '--context', `sandboxCacheUrl=${cacheUrl}`, '--output', assembly()],
       PROJECT_ROOT,
     );
   }

@@ -1,9 +1,6 @@
 """Runs MiniStack for `giro up`. It cuts two costs that grow with traffic, and makes a reload as gentle as on AWS."""
 
 import itertools
-import os
-import signal
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -43,15 +40,7 @@ def after_their_invocations(kill: Callable[[list[Any]], None]) -> Callable[[list
     return lambda workers: threading.Thread(target=kill_once_idle, args=[workers], daemon=True).start()
 
 
-def end_with_parent() -> None:
-    """Standard input closes when `giro up` ends, even if it was killed. The functions' processes are in our group."""
-    while os.read(sys.stdin.fileno(), 1):
-        pass
-    os.killpg(0, signal.SIGKILL)
-
-
 dynamodb._evaluate_condition = trusting_the_partition(dynamodb._evaluate_condition)
 sqs._prune_dedup = forget_old_sends
 lambda_runtime.kill_workers = after_their_invocations(lambda_runtime.kill_workers)
-threading.Thread(target=end_with_parent, daemon=True).start()
 app.main()

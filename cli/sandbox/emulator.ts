@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { Failure } from '../failure.ts';
 import { childEnvironment, LOOPBACK } from './environment.ts';
 import { type RunningJob, startJob } from './processes.ts';
-import { EMULATOR_PYTHON } from './python.ts';
+import { EMULATOR_PYTHON } from './tools.ts';
 
 const SCRIPT = fileURLToPath(new URL('emulator.py', import.meta.url));
 const START_TIMEOUT_MS = 60_000;

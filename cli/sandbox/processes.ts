@@ -6,6 +6,9 @@ import { stripVTControlCharacters } from 'node:util';
 import { Failure } from '../failure.ts';
 import { sandboxPath } from './paths.ts';
 
+// Its standard input closes when this process ends, even by SIGKILL. A watcher then kills the job's whole group.
+const END_WITH_PARENT = 'exec 3<&0; (read -r _ <&3; kill -KILL 0) & exec "$@" </dev/null 3<&-';
+
 export interface Job {
   /** Names its log file, and the job in an error. */
   name: string;
@@ -27,7 +30,12 @@ export interface RunningJob {
 export function startJob({ name, command, args, env, cwd }: Job): RunningJob {
   const logPath = sandboxPath(`${name.replaceAll(' ', '-')}.log`);
   const log = openSync(logPath, 'w');
-  const child = spawn(command, args, { env, cwd, detached: true, stdio: ['pipe', log, log] });
+  const child = spawn('/bin/sh', ['-c', END_WITH_PARENT, name, command, ...args], {
+    env,
+    cwd,
+    detached: true,
+    stdio: ['pipe', log, log],
+  });
   closeSync(log);
   let isRunning = true;
   const ended = once(child, 'exit').then(([code]) => {

@@ -12,4 +12,5 @@ const result = await handler(await json(process.stdin), {
   // A day, so that a pause at a breakpoint is no timeout.
   getRemainingTimeInMillis: () => 86_400_000,
 });
-createWriteStream('', { fd: 3 }).end(`${JSON.stringify(result ?? null, null, 2)}\n`);
+// A connection to the cache would keep the process alive.
+createWriteStream('', { fd: 3 }).end(`${JSON.stringify(result ?? null, null, 2)}\n`, () => process.exit());

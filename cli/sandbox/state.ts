@@ -2,7 +2,7 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import type { Deployment } from '../deployment.ts';
 import { sandboxPath } from './paths.ts';
 
-/** The gateway answers here with its sandbox's `instance`. */
+/** The edge answers here with its sandbox's `instance`. */
 export const INSTANCE_PATH = '/_sandbox';
 const PROBE_TIMEOUT_MS = 10_000;
 

@@ -1,11 +1,22 @@
+import { ifAvailable } from '../../shared/cache/cache.ts';
 import * as rules from '../../shared/ledger/account-rules.ts';
 import { Refusal } from '../../shared/ledger/refusal.ts';
 import { isConditionFailure, isPassingFault } from '../../shared/runtime/dynamo.ts';
 import { retry } from '../../shared/runtime/retry.ts';
 import * as store from '../../shared/store/accounts.ts';
-import { findAccount, tableOf, visibleAccount } from './lookup.ts';
+import { cacheOfAccount, findAccount, ifVisible, tableOf, visibleAccount } from './lookup.ts';
 import type { Operation } from './operation.ts';
 import { accountView, entryView } from './views.ts';
+
+// RFC 9211.
+const CACHE_STATUS = {
+  hit: 'giro; hit',
+  stored: 'giro; fwd=miss; stored',
+  miss: 'giro; fwd=miss',
+  stale: 'giro; fwd=stale',
+  bypass: 'giro; fwd=bypass',
+  strong: 'giro; fwd=request',
+};
 
 export const openAccount: Operation<'openAccount'> = async ({ caller, params, body }, api) => {
   const table = tableOf(api, params.id);
@@ -22,9 +33,15 @@ export const openAccount: Operation<'openAccount'> = async ({ caller, params, bo
   throw new Refusal('account_exists', `${params.id} is taken`);
 };
 
-export const getAccount: Operation<'getAccount'> = async ({ caller, params }, api) => {
-  // Every read is consistent, which meets any `consistency` or `minVersion`.
-  return { status: 200, body: accountView(await visibleAccount(api, caller, params.id)) };
+export const getAccount: Operation<'getAccount'> = async ({ caller, params: { id }, query }, api) => {
+  const cached = query.consistency === 'strong' ? undefined : await cacheOfAccount(api, id)?.read(id, query.minVersion);
+  // The same check, whether the account came from the cache or from the table.
+  const account = ifVisible(caller, cached ? cached.value : await findAccount(api, id));
+  return {
+    status: 200,
+    body: accountView(account),
+    headers: { 'cache-status': CACHE_STATUS[cached?.source ?? 'strong'] },
+  };
 };
 
 export const setAccountStatus: Operation<'setAccountStatus'> = ({ caller, params, body }, api) => {
@@ -33,8 +50,11 @@ export const setAccountStatus: Operation<'setAccountStatus'> = ({ caller, params
   return retry(api.clock, lostRace, async () => {
     const account = await visibleAccount(api, caller, params.id);
     const entry = rules.changeStatus(caller, account, body.status, api.clock.now());
-    if (entry) await store.appendEntry(tableOf(api, account.id), entry);
-    return { status: 200, body: accountView(entry?.account ?? account) };
+    if (entry === undefined) return { status: 200, body: accountView(account) };
+    await store.appendEntry(tableOf(api, account.id), entry);
+    // The stream brings this too, but the caller's next read may come first.
+    await ifAvailable(cacheOfAccount(api, account.id)?.refresh(account.id, entry.account));
+    return { status: 200, body: accountView(entry.account) };
   });
 };
 

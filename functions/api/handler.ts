@@ -1,5 +1,7 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import * as z from 'zod';
+import { READER_DEADLINE_MS } from '../../shared/cache/deadlines.ts';
+import { cacheFromEnvironment } from '../../shared/cache/from-environment.ts';
 import { systemClock } from '../../shared/runtime/clock.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
 import { readEnvironment } from '../../shared/runtime/environment.ts';
@@ -10,11 +12,20 @@ import { createApi } from './api.ts';
 const env = readEnvironment({
   TABLE_NAMES: json(z.record(z.string(), z.string())),
   OVERDUE_AFTER_SECONDS: json(z.int().positive()),
+  CUSTOMER_REQUESTS_PER_MINUTE: json(z.int().positive()),
+  ORIGIN_SECRETS: z
+    .string()
+    .transform((secrets) => secrets.split(','))
+    .pipe(z.array(z.string().min(32))),
 });
+const logger = new Logger();
 
 export const handler = createApi({
   tables: bankTables(createDynamo(), env.TABLE_NAMES),
   overdueAfterMs: env.OVERDUE_AFTER_SECONDS * 1000,
   clock: systemClock,
-  logger: new Logger(),
+  cache: cacheFromEnvironment(READER_DEADLINE_MS, logger),
+  customerRequestsPerMinute: env.CUSTOMER_REQUESTS_PER_MINUTE,
+  originSecrets: env.ORIGIN_SECRETS,
+  logger,
 });

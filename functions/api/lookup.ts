@@ -1,3 +1,5 @@
+import { accountCache } from '../../shared/cache/accounts.ts';
+import type { CacheAside } from '../../shared/cache/cache-aside.ts';
 import { type Caller, maySeeAccount } from '../../shared/ledger/access.ts';
 import type { Account } from '../../shared/ledger/account.ts';
 import { AccountId, bankOf } from '../../shared/ledger/ids.ts';
@@ -18,15 +20,32 @@ export function tableOf({ tables }: ApiOptions, id: string): BankTable {
   return table;
 }
 
-export async function findAccount({ tables }: ApiOptions, id: string): Promise<Account | undefined> {
-  const table = AccountId.safeParse(id).success ? tables.get(bankOf(id)) : undefined;
+function tableOfAccount({ tables }: ApiOptions, id: string): BankTable | undefined {
+  return AccountId.safeParse(id).success ? tables.get(bankOf(id)) : undefined;
+}
+
+/** From the table, consistently. */
+export async function findAccount(api: ApiOptions, id: string): Promise<Account | undefined> {
+  const table = tableOfAccount(api, id);
   return table && getAccount(table, id);
 }
 
+/** The cache of the bank that an account id names, if it names one. */
+export function cacheOfAccount(api: ApiOptions, id: string): CacheAside<Account> | undefined {
+  const table = tableOfAccount(api, id);
+  return (
+    table &&
+    accountCache({ cache: api.cache, clock: api.clock, tableName: table.name, load: (id) => getAccount(table, id) })
+  );
+}
+
 /** Someone else's account looks exactly like one that does not exist. */
-export async function visibleAccount(api: ApiOptions, caller: Caller, id: string): Promise<Account> {
-  const account = await findAccount(api, id);
+export function ifVisible(caller: Caller, account: Account | undefined): Account {
   if (account === undefined || !maySeeAccount(caller, account))
     throw new Refusal('not_found', 'there is no such account');
   return account;
+}
+
+export async function visibleAccount(api: ApiOptions, caller: Caller, id: string): Promise<Account> {
+  return ifVisible(caller, await findAccount(api, id));
 }

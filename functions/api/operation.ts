@@ -1,5 +1,6 @@
 import type { Logger } from '@aws-lambda-powertools/logger';
 import type * as z from 'zod';
+import type { Cache } from '../../shared/cache/cache.ts';
 import type { ResponseOf, ROUTES, RouteName } from '../../shared/http/routes.ts';
 import type { Caller } from '../../shared/ledger/access.ts';
 import type { Clock } from '../../shared/runtime/clock.ts';
@@ -10,6 +11,10 @@ export interface ApiOptions {
   tables: ReadonlyMap<string, BankTable>;
   /** How long a transfer may take before it is overdue. */
   overdueAfterMs: number;
+  cache: Cache;
+  customerRequestsPerMinute: number;
+  /** A request must carry one of these. */
+  originSecrets: string[];
   clock: Clock;
   logger: Logger;
 }

@@ -1,7 +1,7 @@
 import { openApiDocument } from '../../shared/http/openapi.ts';
 import type { Operation } from './operation.ts';
 
-const CACHEABLE = { 'cache-control': 'public, max-age=300' };
+const CACHEABLE = { 'cache-control': 'public, max-age=300, stale-while-revalidate=3600' };
 
 export const listBanks: Operation<'listBanks'> = async (_request, { tables }) => {
   return { status: 200, body: { items: [...tables.keys()].map((name) => ({ name })) }, headers: CACHEABLE };

@@ -3,14 +3,18 @@ import type { ZodType } from 'zod';
 import { Problem } from '../../shared/http/problems.ts';
 import type { Route } from '../../shared/http/routes.ts';
 import { LARGEST_BODY_BYTES } from '../../shared/http/schemas.ts';
+import type { Caller } from '../../shared/ledger/access.ts';
 import { describeIssues } from '../../shared/runtime/issues.ts';
 import { callerOf } from './caller.ts';
 
-/** Everything that a route declares, validated. The token comes first, so that strangers learn nothing. */
+export function readCaller({ requestContext }: APIGatewayProxyEventV2): Caller {
+  const { authorizer } = requestContext as Partial<APIGatewayProxyEventV2WithJWTAuthorizer['requestContext']>;
+  return callerOf(authorizer?.jwt.claims);
+}
+
+/** Everything that a route declares, validated. */
 export function readRequest(route: Route, event: APIGatewayProxyEventV2): Record<string, unknown> {
-  const { authorizer } = event.requestContext as Partial<APIGatewayProxyEventV2WithJWTAuthorizer['requestContext']>;
   return {
-    caller: route.isPublic ? undefined : callerOf(authorizer?.jwt.claims),
     params: route.params && validated(route.params, event.pathParameters ?? {}),
     query: route.query && validated(route.query, event.queryStringParameters ?? {}),
     body: route.body && validated(route.body, jsonBody(event)),

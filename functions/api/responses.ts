@@ -2,6 +2,7 @@ import { STATUS_CODES } from 'node:http';
 import type { Logger } from '@aws-lambda-powertools/logger';
 import type { MiddlewareObj } from '@middy/core';
 import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
+import { CacheUnavailable } from '../../shared/cache/cache.ts';
 import { PROBLEM_STATUS, Problem, type ProblemView } from '../../shared/http/problems.ts';
 import { Refusal } from '../../shared/ledger/refusal.ts';
 import { isConditionFailure, isPassingFault } from '../../shared/runtime/dynamo.ts';
@@ -27,6 +28,12 @@ export function jsonResponse({ status, body, headers }: Answer): HttpResponse {
 function asProblem(error: unknown): Problem {
   if (error instanceof Problem) return error;
   if (error instanceof Refusal) return new Problem(error.code, error.message);
+  // Everything else goes on without the cache.
+  if (error instanceof CacheUnavailable) {
+    return new Problem('basket_unavailable', 'the basket cannot be reached; submitting and paying still work', {
+      'retry-after': '5',
+    });
+  }
   // In both cases a write may have committed. Every request is safe to repeat, so that is the advice.
   if (isPassingFault(error) || isConditionFailure(error)) {
     return new Problem('try_again', 'the ledger is busy; send the same request again', { 'retry-after': '1' });

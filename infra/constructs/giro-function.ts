@@ -5,14 +5,16 @@ import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
 import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Architecture, Code, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/aws-lambda';
-import { LogGroup } from 'aws-cdk-lib/aws-logs';
+import { FilterPattern, LogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import { buildSync } from 'esbuild';
+import { CACHE_TROUBLE } from '../../shared/cache/access.ts';
 import { type FunctionKind, functionName, qualifiedName } from '../../shared/deployment.ts';
 import type { AlarmKindName } from '../alarm-kinds.ts';
 import { BUNDLE_FILE, bundleOptions } from '../bundling.ts';
 import type { Alarms } from '../stacks/alarms-stack.ts';
 import type { Settings } from '../targets.ts';
+import { type CacheAccess, grantCacheAccess } from './cache-access.ts';
 import { exempt } from './exempt.ts';
 import { removalPolicy } from './removal.ts';
 
@@ -28,6 +30,8 @@ export interface GiroFunctionProps extends Surroundings {
   bank?: string;
   timeout: Duration;
   environment: Record<string, string>;
+  /** Set for a function that uses the cache. */
+  cache?: CacheAccess;
 }
 
 const bundledFolders = new Set<string>();
@@ -41,7 +45,7 @@ export class GiroFunction extends Construct {
 
   constructor(scope: Construct, id: string, props: GiroFunctionProps) {
     super(scope, id);
-    const { settings, kind, bank, timeout, environment } = props;
+    const { settings, kind, bank, timeout, environment, cache } = props;
     this.surroundings = props;
     this.name = functionName(kind, bank);
     const logGroup = new LogGroup(this, 'Logs', {
@@ -58,7 +62,13 @@ export class GiroFunction extends Construct {
       memorySize: 512,
       code: Code.fromAsset(this.bundle(kind)),
       handler: 'index.handler',
-      environment: { POWERTOOLS_SERVICE_NAME: this.name, POWERTOOLS_METRICS_NAMESPACE: this.namespace, ...environment },
+      environment: {
+        POWERTOOLS_SERVICE_NAME: this.name,
+        POWERTOOLS_METRICS_NAMESPACE: this.namespace,
+        ...cache?.environment,
+        ...environment,
+      },
+      ...cache?.network,
       role: this.role,
       logGroup,
       timeout,
@@ -66,6 +76,10 @@ export class GiroFunction extends Construct {
     exempt(this.lambda, 'L1', 'Node 24 is a supported long-term release, and the one that Giro is tested on.');
     this.alarmOn('function-errors', this.lambdaMetric('Errors', 'Sum'));
     this.alarmOn('function-throttles', this.lambdaMetric('Throttles', 'Sum'));
+    if (cache) {
+      grantCacheAccess(this.role, cache);
+      this.alarmOn('cache-trouble', this.countInLog(logGroup, CACHE_TROUBLE));
+    }
   }
 
   runEvery(period: Duration): void {
@@ -93,6 +107,12 @@ export class GiroFunction extends Construct {
       statistic: 'Maximum',
       dimensionsMap: { service: this.name },
     });
+  }
+
+  private countInLog(logGroup: LogGroup, message: string): Metric {
+    const filterPattern = FilterPattern.stringValue('$.message', '=', message);
+    const names = { metricNamespace: this.namespace, metricName: `${this.name} ${message}` };
+    return logGroup.addMetricFilter(message, { filterPattern, ...names }).metric({ statistic: 'Sum' });
   }
 
   private get namespace(): string {

@@ -1,19 +1,19 @@
-import { CfnOutput, Stack } from 'aws-cdk-lib';
+import { CfnOutput, Stack, type StackProps } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
 import { qualifiedName } from '../../shared/deployment.ts';
 import type { Settings } from '../targets.ts';
 
-export interface GiroStackProps {
+export interface GiroStackProps extends StackProps {
   settings: Settings;
   description: string;
   holdsData?: boolean;
 }
 
-/** It names no account or Region, so it synthesizes with no credentials and deploys wherever the shell points. */
+/** By default it names no account or Region, so it synthesizes with no credentials and deploys wherever the shell points. */
 export class GiroStack extends Stack {
-  constructor(scope: Construct, name: string, { settings, description, holdsData = false }: GiroStackProps) {
+  constructor(scope: Construct, name: string, { settings, holdsData = false, ...props }: GiroStackProps) {
     super(scope, qualifiedName(settings.stage, name), {
-      description,
+      ...props,
       terminationProtection: holdsData && settings.retainData,
     });
   }

@@ -11,6 +11,7 @@ export const PROBLEM_STATUS = {
   method_not_allowed: 405,
   account_exists: 409,
   balance_not_zero: 409,
+  basket_full: 409,
   body_too_large: 413,
   invalid_amount: 422,
   unknown_bank: 422,
@@ -19,8 +20,10 @@ export const PROBLEM_STATUS = {
   currency_mismatch: 422,
   deadline_too_far: 422,
   idempotency_key_reused: 422,
+  rate_limited: 429,
   internal_error: 500,
   try_again: 503,
+  basket_unavailable: 503,
 } as const satisfies Record<RefusalCode, number> & Record<string, number>;
 export type ProblemCode = keyof typeof PROBLEM_STATUS;
 

@@ -4,7 +4,7 @@ import { AccountId } from '../ledger/ids.ts';
 import * as schemas from './schemas.ts';
 
 export interface Route {
-  method: 'GET' | 'PUT' | 'PATCH' | 'POST';
+  method: 'GET' | 'PUT' | 'PATCH' | 'POST' | 'DELETE';
   path: string;
   summary: string;
   /** Needs no token, and may be cached. */
@@ -46,7 +46,7 @@ export const ROUTES = {
     params: AnyId,
     query: schemas.AccountQuery,
     response: schemas.AccountView,
-    statuses: { 200: 'The account' },
+    statuses: { 200: 'The account. `Cache-Status` says where it came from' },
   },
   setAccountStatus: {
     method: 'PATCH',
@@ -87,6 +87,46 @@ export const ROUTES = {
     response: schemas.TransferView,
     statuses: { 200: 'The transfer' },
   },
+  getBasket: {
+    method: 'GET',
+    path: '/v1/basket',
+    summary: "Read the caller's basket",
+    response: schemas.BasketView,
+    statuses: { 200: 'The basket' },
+  },
+  putBasketLine: {
+    method: 'PUT',
+    path: '/v1/basket/lines/{id}',
+    summary: 'Add a payment to the basket, or change one',
+    params: z.object({ id: schemas.BasketLineId }),
+    body: schemas.BasketLineRequest,
+    response: schemas.BasketView,
+    statuses: { 200: 'The basket' },
+  },
+  deleteBasketLine: {
+    method: 'DELETE',
+    path: '/v1/basket/lines/{id}',
+    summary: 'Take a payment out of the basket',
+    params: z.object({ id: schemas.BasketLineId }),
+    response: schemas.BasketView,
+    statuses: { 200: 'The basket' },
+  },
+  submitBasket: {
+    method: 'POST',
+    path: '/v1/basket/submit',
+    summary: 'Pay the lines that the customer saw',
+    body: schemas.BasketView,
+    response: schemas.SubmissionView,
+    statuses: { 202: 'A transfer or a refusal for each line' },
+  },
+  getActivity: {
+    method: 'GET',
+    path: '/v1/activity',
+    summary: "Show a day's busiest accounts, to operators",
+    query: schemas.ActivityQuery,
+    response: schemas.ActivityView,
+    statuses: { 200: "The day's activity" },
+  },
   listBanks: {
     method: 'GET',
     path: '/v1/banks',
@@ -113,3 +153,6 @@ export type ResponseOf<Name extends RouteName> = z.output<(typeof ROUTES)[Name][
 
 /** The Cognito group whose members are operators. */
 export const OPERATOR_GROUP = 'operators';
+
+/** CloudFront adds this header to every request that it passes to the API. */
+export const ORIGIN_SECRET_HEADER = 'x-origin-secret';

@@ -7,6 +7,7 @@ import { DeclineReason, Priority, RejectReason, TransferState } from '../ledger/
 
 export const LARGEST_BODY_BYTES = 16 * 1024;
 export const LONGEST_WAIT_SECONDS = 20;
+export const MOST_BASKET_LINES = 20;
 
 function text(longest: number): z.ZodString {
   // Half of a surrogate pair has no UTF-8 form, so it would not come back as it went in.
@@ -72,8 +73,8 @@ export const AccountsQuery = z.object({ limit: Limit, cursor: AccountId.optional
 export const EntriesQuery = z.object({ limit: Limit, cursor: wholeNumber(1, Number.MAX_SAFE_INTEGER).optional() });
 
 export const AccountQuery = z.object({
-  consistency: z.enum(['eventual', 'strong']).optional(),
-  minVersion: wholeNumber(0, Number.MAX_SAFE_INTEGER).optional(),
+  consistency: z.enum(['eventual', 'strong']).default('eventual').describe('`strong` skips the cache.'),
+  minVersion: wholeNumber(0, Number.MAX_SAFE_INTEGER).optional().describe('Skips a cached version below this one.'),
 });
 
 export const AccountView = z.object({
@@ -114,3 +115,38 @@ export const TransferView = z.object({
 export type TransferView = z.infer<typeof TransferView>;
 
 export const BanksView = z.object({ items: z.array(z.object({ name: BankName })) });
+
+export const BasketLineId = z.uuid("must be a new UUID, since it is the payment's idempotency key").toLowerCase();
+export const BasketLineRequest = TransferRequest.pick({
+  to: true,
+  amount: true,
+  currency: true,
+  reference: true,
+}).extend({ from: AccountId });
+export const BasketLine = BasketLineRequest.extend({ id: BasketLineId });
+export type BasketLine = z.infer<typeof BasketLine>;
+export const BasketView = z.strictObject({ lines: z.array(BasketLine).max(MOST_BASKET_LINES) });
+
+export const SubmissionView = z.object({
+  items: z.array(
+    z.object({
+      id: BasketLineId,
+      transfer: TransferView.optional(),
+      refusal: z.object({ code: z.string(), detail: z.string() }).optional(),
+    }),
+  ),
+});
+
+export const ActivityQuery = z.object({
+  limit: Limit,
+  day: z.iso.date().optional().describe('A day in UTC. The default is today, and a day is kept for two more.'),
+});
+
+export const ActivityView = z.object({
+  day: z.iso.date(),
+  activeAccounts: z
+    .int()
+    .nullable()
+    .describe('An estimate of the accounts with an entry that day. Null while the cache is unavailable.'),
+  busiest: z.array(z.object({ account: AccountId, entries: z.int() })),
+});

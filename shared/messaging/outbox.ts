@@ -1,16 +1,14 @@
-import type { AttributeValue } from '@aws-sdk/client-dynamodb';
-import { unmarshall } from '@aws-sdk/util-dynamodb';
 import type { DynamoDBRecord } from 'aws-lambda';
 import { bankOf } from '../ledger/ids.ts';
 import { accountIdOf, ImpossibleStep, stepAfterReceipt, stepAfterTransfer } from '../ledger/saga.ts';
 import type { Step } from '../ledger/transfer.ts';
-import { readReceipt, readTransfer } from '../store/records.ts';
+import { newImageOf, readReceipt, readTransfer } from '../store/records.ts';
 import type { OutgoingMessage } from './send-all.ts';
 import { stepBody } from './step-message.ts';
 
 /** The table's stream is the outbox: a message is whatever step a changed record now asks for. */
 export function stepInStreamRecord(record: DynamoDBRecord): Step | undefined {
-  const item = unmarshall((record.dynamodb?.NewImage ?? {}) as Record<string, AttributeValue>);
+  const item = newImageOf(record);
   if (item.type === 'transfer') return stepAfterTransfer(readTransfer(item));
   if (item.type === 'receipt') return stepAfterReceipt(readReceipt(item));
   return undefined;

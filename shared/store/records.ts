@@ -1,3 +1,6 @@
+import type { AttributeValue } from '@aws-sdk/client-dynamodb';
+import { unmarshall } from '@aws-sdk/util-dynamodb';
+import type { DynamoDBRecord } from 'aws-lambda';
 import * as z from 'zod';
 import { Entry } from '../ledger/account.ts';
 import { digest } from '../ledger/ids.ts';
@@ -27,6 +30,11 @@ function reader<Value>(type: string, schema: z.ZodType<Value>): (item: Item) => 
 export const readEntry: (item: Item) => Entry = reader('entry', Entry);
 export const readTransfer: (item: Item) => Transfer = reader('transfer', Transfer);
 export const readReceipt: (item: Item) => Receipt = reader('receipt', Receipt);
+
+/** A record as a change left it. It is empty after a deletion. */
+export function newImageOf({ dynamodb }: DynamoDBRecord): Item {
+  return unmarshall((dynamodb?.NewImage ?? {}) as Record<string, AttributeValue>);
+}
 
 export function entryItem(entry: Entry): Item {
   return {

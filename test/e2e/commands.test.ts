@@ -92,7 +92,7 @@ describe('giro logs', () => {
       .split('\n')
       .map((line) => line.split(/ +/).slice(1, 3).join(' '));
     // A function logs after its write, so the one that it woke may log first.
-    expect(path.filter((step) => step !== 'api answered').sort()).toEqual(
+    expect(path.sort()).toEqual(
       [
         'api accepted',
         `${home}-relay sent`,
@@ -123,10 +123,11 @@ describe('giro invoke', () => {
   it.each([
     ['api', 'api', { statusCode: 200 }, 'answered'],
     [`${home}-relay`, 'relay', null, 'sent'],
+    [`${home}-cache-writer`, 'cache-writer', null, 'written|skipped'],
     [`${home}-teller`, 'teller', { batchItemFailures: [] }, 'parked'],
   ])('runs %s on its sample event', async (name, kind, result, logged) => {
     const { code, out, err } = await giro('invoke', name, `functions/${kind}/sample-event.json`);
-    expect([code, JSON.parse(out), err]).toMatchObject([0, result, expect.stringContaining(`"message":"${logged}"`)]);
+    expect([code, JSON.parse(out), err]).toMatchObject([0, result, expect.stringMatching(`"message":"(${logged})"`)]);
   });
 
   it('shows a crash in the TypeScript source, and reads a file with a byte order mark', async () => {

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { ALARM_KINDS } from '../../infra/alarm-kinds.ts';
 import { synthesize } from '../support/synth.ts';
 
-const { ofType } = synthesize({ runbookUrl: 'https://example.com/runbook' });
+const { functions, ofType } = synthesize({ runbookUrl: 'https://example.com/runbook' });
 const alarms = ofType('CloudWatch::Alarm').map(({ Properties }) => Properties);
 const named = (name) => alarms.find(({ AlarmName }) => AlarmName === `giro-dev-${name}`);
 
@@ -27,8 +27,8 @@ describe('alarms', () => {
   });
 
   it('cover the errors and throttles of every function', () => {
-    for (const { Properties } of ofType('Lambda::Function')) {
-      const own = alarms.filter(({ Dimensions }) => Dimensions[0].Value === Properties.FunctionName);
+    for (const { Properties } of functions) {
+      const own = alarms.filter(({ Dimensions }) => Dimensions?.[0].Value === Properties.FunctionName);
       expect(own.map(({ MetricName }) => MetricName)).toEqual(expect.arrayContaining(['Errors', 'Throttles']));
     }
   });

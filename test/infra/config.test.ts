@@ -20,6 +20,12 @@ describe('the configuration', () => {
     [{ retaindata: false }, /retaindata/],
     [{ retainData: 'false' }, /retainData/],
     [{ logRetentionDays: 31 }, /logRetentionDays/],
+    [{ countries: { allow: ['cz'] } }, /countries/],
+    [{ countries: { allow: ['CZ'], deny: ['SK'] } }, /countries/],
+    [
+      { domain: { name: 'pay.example.com', certificateArn: 'arn:aws:acm:eu-west-1:000000000000:certificate/x' } },
+      /in us-east-1/,
+    ],
     [{ tellerConcurrency: 1 }, /tellerConcurrency/],
   ])('refuses %j and names the cause', (change, cause) => {
     expect(() => parseConfig({ ...least, ...change })).toThrow(cause);
@@ -27,17 +33,15 @@ describe('the configuration', () => {
 
   it("fits CloudFormation's and Lambda's limits at its largest", () => {
     const banks = Array.from({ length: 10 }, (_, number) => `bank${number}`.padEnd(16, 'x'));
-    const { stacks, ofType } = synthesize({ stage: 's'.repeat(16), banks });
+    const { stacks, functions } = synthesize({ stage: 's'.repeat(16), banks });
     expect(Math.max(...stacks.map(({ template }) => Object.keys(template.Resources).length))).toBeLessThanOrEqual(500);
-    expect(
-      Math.max(...ofType('Lambda::Function').map(({ Properties }) => Properties.FunctionName.length)),
-    ).toBeLessThanOrEqual(64);
+    expect(Math.max(...functions.map(({ Properties }) => Properties.FunctionName.length))).toBeLessThanOrEqual(64);
   });
 });
 
 describe('the sandbox', () => {
   it('differs from AWS only in what its page lists', () => {
-    const [aws, sandbox] = [undefined, 'sandbox'].map((target) => settingsFor(target, parseConfig(least)));
+    const [aws, sandbox] = [undefined, 'redis://cache'].map((url) => settingsFor(parseConfig(least), url));
     const differing = Object.keys(sandbox).filter(
       (name) => JSON.stringify(sandbox[name]) !== JSON.stringify(aws[name]),
     );
@@ -50,14 +54,7 @@ describe('the sandbox', () => {
   });
 
   it('runs the very same bundles', () => {
-    const code = (options) =>
-      synthesize(options)
-        .ofType('Lambda::Function')
-        .map(({ Properties }) => Properties.Code.S3Key);
-    expect(code({ target: 'sandbox' })).toEqual(code());
-  });
-
-  it('cannot be asked for by a misspelt name', () => {
-    expect(() => settingsFor('sandbx', parseConfig(least))).toThrow(/must be "sandbox"/);
+    const code = (options) => synthesize(options).functions.map(({ Properties }) => Properties.Code.S3Key);
+    expect(code({ sandboxCacheUrl: 'redis://cache' })).toEqual(code());
   });
 });

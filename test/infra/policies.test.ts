@@ -4,6 +4,8 @@ import { synthesize } from '../support/synth.ts';
 const { ofType } = synthesize();
 
 const THINGS = {
+  GetAttCache: 'cache',
+  GetAttUser: 'cache user',
   StreamArn: 'stream',
   '/index/byOwner': 'owner index',
   '/index/unfinished': 'unfinished index',
@@ -21,13 +23,16 @@ function rightsOf(idPrefix) {
     for (const resource of [Resource].flat().map((each) => JSON.stringify(each))) {
       if (resource.includes(`${idPrefix}Logs`)) continue;
       const thing = Object.entries(THINGS).find(([part]) => resource.includes(part))?.[1];
-      const name = thing ? `${/ledger-(\w+)/.exec(resource)?.[1]} ${thing}` : resource;
+      const name = thing ? [/ledger-(\w+)/.exec(resource)?.[1], thing].join(' ').trim() : resource;
       const actions = [Action].flat().map((action) => action.split(':')[1]);
       rights[name] = [...new Set([...(rights[name]?.split(' ') ?? []), ...actions])].sort().join(' ');
     }
   }
   return rights;
 }
+
+const JOINING_A_VPC =
+  'AssignPrivateIpAddresses CreateNetworkInterface DeleteNetworkInterface DescribeNetworkInterfaces DescribeSubnets UnassignPrivateIpAddresses';
 
 describe('least privilege', () => {
   it("gives a teller its own bank's table and queue, and no way to send a step", () => {
@@ -57,12 +62,19 @@ describe('least privilege', () => {
     });
   });
 
+  it('gives a cache-writer its stream and the cache, and no table', () => {
+    expect(Object.keys(rightsOf('northCacheWriter')).sort()).toEqual(['"*"', 'cache', 'cache user', 'north stream']);
+  });
+
   it('lets the API read and add records, and gives it no queue', () => {
     expect(rightsOf('Api')).toEqual({
       'north table': 'GetItem PutItem Query',
       'south table': 'GetItem PutItem Query',
       'north owner index': 'Query',
       'south owner index': 'Query',
+      cache: 'Connect',
+      'cache user': 'Connect',
+      '"*"': JOINING_A_VPC,
     });
   });
 });

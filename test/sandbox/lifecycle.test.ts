@@ -24,7 +24,7 @@ import { runGiro } from '../support/giro.ts';
 import { eventually, httpUser } from '../support/http-user.ts';
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'giro-copy-')));
-for (const part of ['cli', 'functions', 'infra', 'shared', 'cdk.json', 'package.json', 'tsconfig.json']) {
+for (const part of ['cli', 'functions', 'infra', 'shared', 'web', 'cdk.json', 'package.json', 'tsconfig.json']) {
   cpSync(join(PROJECT_ROOT, part), join(root, part), { recursive: true });
 }
 symlinkSync(join(PROJECT_ROOT, 'node_modules'), join(root, 'node_modules'));
@@ -156,7 +156,7 @@ describe('once the tools are installed', () => {
       const listening = sockets
         .map((row) => row.trim().split(/\s+/))
         .filter((row) => row[3] === '0A' && links.includes(`socket:[${row[9]}]`));
-      expect(listening.map((row) => row[1].split(':')[0])).toEqual(['0100007F', '0100007F']);
+      expect(listening.map((row) => row[1].split(':')[0])).toEqual(Array(4).fill('0100007F'));
     });
 
     it('is not started twice', async () => {

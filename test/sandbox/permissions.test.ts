@@ -151,6 +151,7 @@ describe("a function's role is denied", () => {
     ['north-teller', 'query put update transaction', ''],
     ['north-relay', 'send', 'send'],
     ['north-watchdog', 'update', ''],
+    ['north-cache-writer', '', ''],
     ['api', 'get query put transaction', 'get query put transaction'],
     ['auditor', 'scan', 'scan'],
   ])('all else: %s may do "%s" at north, and "%s" at south', async (name, atNorth, atSouth) => {

@@ -3,7 +3,7 @@ import { DeleteTableCommand } from '@aws-sdk/client-dynamodb';
 import { createApi } from '../../functions/api/api.ts';
 import { auditAll } from '../../shared/audit/audit.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
-import { fakeClock, silentLogger } from '../support/builders.ts';
+import { API_DEFAULTS, fakeClock } from '../support/builders.ts';
 import { createTable } from '../support/tables.ts';
 import { createBank, OVERDUE_AFTER_MS } from './bank.ts';
 import { seededChance } from './chance.ts';
@@ -89,7 +89,7 @@ async function createWorld(seed, tables, note) {
   function callApi(event, onResponse) {
     const run = ({ clock, call }) => {
       const ownTables = new Map([...tables].map(([bank, { name }]) => [bank, { dynamo: dynamoFor(call), name }]));
-      return createApi({ tables: ownTables, overdueAfterMs: OVERDUE_AFTER_MS, clock, logger: silentLogger })(event, {});
+      return createApi({ ...API_DEFAULTS, tables: ownTables, overdueAfterMs: OVERDUE_AFTER_MS, clock })(event, {});
     };
     scheduler.invoke('api', run, (how, response) => onResponse(how === 'returned' ? response : undefined));
   }

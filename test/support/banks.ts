@@ -7,12 +7,12 @@ import { stepBody } from '../../shared/messaging/step-message.ts';
 import { getAccount } from '../../shared/store/accounts.ts';
 import { readReceipt } from '../../shared/store/records.ts';
 import { getTransfer } from '../../shared/store/transfers.ts';
-import { apiEvent, fakeClock, recordingSource, silentLogger, sqsEvent } from './builders.ts';
+import { API_DEFAULTS, apiEvent, fakeClock, recordingSource, silentLogger, sqsEvent } from './builders.ts';
 import { interceptedDynamo } from './faults.ts';
 import { allItems, createTable } from './tables.ts';
 
 /** Two banks' real handlers on the emulator's DynamoDB, with no queue: a test delivers each step by hand. */
-export async function emptyBanks() {
+export async function emptyBanks(apiOptions = {}) {
   const dynamo = interceptedDynamo();
   const clock = fakeClock();
   const source = recordingSource();
@@ -21,7 +21,7 @@ export async function emptyBanks() {
     ['south', await createTable(dynamo)],
   ]);
   const tableOf = (id) => tables.get(bankOf(id));
-  const handler = createApi({ tables, clock, logger: silentLogger, overdueAfterMs: 60_000 });
+  const handler = createApi({ ...API_DEFAULTS, tables, clock, overdueAfterMs: 60_000, ...apiOptions });
   const teller = (bank) => createTeller({ bank, table: tables.get(bank), source, clock, logger: silentLogger });
   let keys = 0;
 
@@ -70,8 +70,8 @@ export async function emptyBanks() {
 }
 
 /** With north-alice, who has 100.00, and south-bob, who has nothing. */
-export async function twoBanks() {
-  const banks = await emptyBanks();
+export async function twoBanks(apiOptions) {
+  const banks = await emptyBanks(apiOptions);
   await banks.open('north-alice');
   await banks.open('south-bob');
   await banks.pay('north-treasury-eur', 'north-alice', '100.00');

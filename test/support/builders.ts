@@ -1,5 +1,6 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import { marshall } from '@aws-sdk/util-dynamodb';
+import { CacheUnavailable } from '../../shared/cache/cache.ts';
 import { transferId } from '../../shared/ledger/ids.ts';
 
 export const NOW = '2030-01-01T12:00:00.000Z';
@@ -97,12 +98,20 @@ export function recordingSource() {
   };
 }
 
+/** The API's options, but for its tables and clock. By default its cache is down. */
+export const API_DEFAULTS = {
+  logger: silentLogger,
+  cache: { run: () => Promise.reject(new CacheUnavailable('there is none')) },
+  customerRequestsPerMinute: 1200,
+  originSecrets: ['secret', 'older secret'],
+};
+
 export function apiEvent(routeKey, { user = 'alice', operator = false, id, body, headers = {}, query } = {}) {
   const claims = { sub: user, token_use: 'access', ...(operator && { 'cognito:groups': '[operators]' }) };
   return {
     routeKey,
     rawPath: routeKey.split(' ')[1]?.replace('{id}', id),
-    headers,
+    headers: { 'x-origin-secret': 'secret', ...headers },
     pathParameters: { id },
     queryStringParameters: query,
     body: JSON.stringify(body),

@@ -2,7 +2,7 @@ import { rmSync } from 'node:fs';
 import { startEmulator, waitForEmulator } from '../../cli/sandbox/emulator.ts';
 import { prepareScratch, sandboxPath } from '../../cli/sandbox/paths.ts';
 import { reservePort } from '../../cli/sandbox/ports.ts';
-import { findPython, installEmulator, isEmulatorInstalled } from '../../cli/sandbox/python.ts';
+import { areToolsInstalled, findPython, installTools } from '../../cli/sandbox/tools.ts';
 
 /** Starts the bundled emulator with nothing deployed, on a free port and in a folder of its own. */
 export async function bareEmulator(options = {}) {
@@ -12,7 +12,7 @@ export async function bareEmulator(options = {}) {
   const folder = sandboxPath();
   try {
     prepareScratch();
-    if (!isEmulatorInstalled()) await installEmulator(findPython(), new AbortController().signal);
+    if (!areToolsInstalled()) await installTools(findPython());
     port.release();
     const emulator = startEmulator(port.url, options);
     await waitForEmulator(port.url);

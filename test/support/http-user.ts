@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { expect, vi } from 'vitest';
 
-export const eventually = (check) => vi.waitFor(check, { timeout: 120_000, interval: 100 });
+export const eventually = (check) => vi.waitFor(check, { timeout: 120_000, interval: 150 });
 
 /** Plain HTTP, with none of the product's own client code. */
 export function httpUser(url, token) {

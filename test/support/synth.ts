@@ -13,9 +13,9 @@ const scratch = mkdtempSync(join(tmpdir(), 'giro-synth-'));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
 /** Giro with the default settings and two banks, whatever a team has put in `cdk.json`, but with its feature flags. */
-export function giroApp({ target, ...config } = {}) {
+export function giroApp({ sandboxCacheUrl, ...config } = {}) {
   const app = new App({ context, outdir: mkdtempSync(join(scratch, 'out-')) });
-  addGiro(app, settingsFor(target, parseConfig({ stage: 'dev', banks: ['north', 'south'], ...config })));
+  addGiro(app, settingsFor(parseConfig({ stage: 'dev', banks: ['north', 'south'], ...config }), sandboxCacheUrl));
   return app;
 }
 
@@ -27,6 +27,8 @@ export function synthesize(options) {
   return {
     stacks,
     resources,
+    /** Giro's own, without the helpers that CDK adds. */
+    functions: resources.filter(({ Type, Properties }) => Type === 'AWS::Lambda::Function' && Properties.FunctionName),
     /** Never empty, so that a loop over it cannot pass by finding nothing. */
     ofType(type) {
       const found = resources.filter(({ Type }) => Type === `AWS::${type}`);

@@ -9,14 +9,17 @@ import { TOOLS_FOLDER } from './paths.ts';
 import { runJob } from './processes.ts';
 
 const REQUIREMENTS = fileURLToPath(new URL('requirements.txt', import.meta.url));
+const VALKEY_INSTALLER = fileURLToPath(new URL('install-valkey.py', import.meta.url));
 const CANDIDATES = ['python3', 'python', 'python3.14', 'python3.13', 'python3.12', 'python3.11', 'python3.10'];
 
 // Other pins get another folder, so an upgrade installs by itself.
-const environment = join(TOOLS_FOLDER, `emulator-${digest([readFileSync(REQUIREMENTS, 'utf8')]).slice(0, 8)}`);
+const pins = digest([REQUIREMENTS, VALKEY_INSTALLER].map((path) => readFileSync(path, 'utf8'))).slice(0, 8);
+const folder = join(TOOLS_FOLDER, `sandbox-${pins}`);
 
-export const EMULATOR_PYTHON = join(environment, 'bin', 'python');
+export const EMULATOR_PYTHON = join(folder, 'bin', 'python');
+export const VALKEY_SERVER = join(folder, 'valkey', 'bin', 'valkey-server');
 
-export function isEmulatorInstalled(): boolean {
+export function areToolsInstalled(): boolean {
   return existsSync(EMULATOR_PYTHON);
 }
 
@@ -29,19 +32,31 @@ export function findPython(): string {
 }
 
 /** Installs beside the final folder and then renames, so an interrupted or concurrent install is never half used. */
-export async function installEmulator(python: string, signal: AbortSignal): Promise<void> {
+export async function installTools(python: string, signal?: AbortSignal): Promise<void> {
   await mkdir(TOOLS_FOLDER, { recursive: true });
   // What is there, if anything, links to a Python that has since been removed.
-  if (existsSync(environment) && !isEmulatorInstalled()) await rm(environment, { recursive: true });
-  const draft = await mkdtemp(`${environment}-draft-`);
-  // pip needs the shell's own settings to find its index.
-  const env = process.env;
+  if (existsSync(folder) && !areToolsInstalled()) await rm(folder, { recursive: true });
+  const draft = await mkdtemp(`${folder}-draft-`);
+  // The installers need the shell's own settings to find their packages.
+  const run = (name: string, command: string, ...args: string[]): Promise<void> =>
+    runJob({ name, command, args, env: process.env }, signal);
   try {
-    await runJob({ name: 'python venv', command: python, args: ['-m', 'venv', draft], env }, signal);
-    const args = ['-m', 'pip', 'install', '--disable-pip-version-check', '--no-input', '--requirement', REQUIREMENTS];
-    await runJob({ name: 'pip install', command: join(draft, 'bin', 'python'), args, env }, signal);
-    await rename(draft, environment).catch((error) => {
-      if (!isEmulatorInstalled()) throw error;
+    const ownPython = join(draft, 'bin', 'python');
+    await run('python venv', python, '-m', 'venv', draft);
+    await run(
+      'pip install',
+      ownPython,
+      '-m',
+      'pip',
+      'install',
+      '--disable-pip-version-check',
+      '--no-input',
+      '--requirement',
+      REQUIREMENTS,
+    );
+    await run('valkey install', ownPython, VALKEY_INSTALLER, join(draft, 'valkey'));
+    await rename(draft, folder).catch((error) => {
+      if (!areToolsInstalled()) throw error;
     });
   } finally {
     await rm(draft, { recursive: true, force: true });

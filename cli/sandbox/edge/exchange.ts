@@ -1,0 +1,19 @@
+import type { IncomingHttpHeaders } from 'node:http';
+
+export interface EdgeRequest {
+  method: string;
+  path: string;
+  query: URLSearchParams;
+  headers: IncomingHttpHeaders;
+  body: Buffer;
+}
+
+export interface EdgeResponse {
+  status: number;
+  headers: IncomingHttpHeaders;
+  body: Buffer;
+}
+
+export function plainResponse(status: number, text: string): EdgeResponse {
+  return { status, headers: { 'content-type': 'text/plain' }, body: Buffer.from(`${text}\n`) };
+}

@@ -1,0 +1,17 @@
+import { dayOf, readActivity } from '../../shared/cache/activity.ts';
+import { ifAvailable } from '../../shared/cache/cache.ts';
+import { Refusal } from '../../shared/ledger/refusal.ts';
+import { allOrThrow } from '../../shared/runtime/concurrent.ts';
+import type { Operation } from './operation.ts';
+
+export const getActivity: Operation<'getActivity'> = async ({ caller, query }, { cache, clock, tables }) => {
+  if (!caller.isOperator) throw new Refusal('forbidden', 'only an operator may see this');
+  const day = query.day ?? dayOf(clock.now());
+  const banks = await ifAvailable(
+    allOrThrow([...tables.values()].map(({ name }) => readActivity(cache, name, day, query.limit))),
+  );
+  // No account is at two banks, so the counts add up.
+  const activeAccounts = banks?.reduce((sum, bank) => sum + bank.activeAccounts, 0) ?? null;
+  const busiest = (banks ?? []).flatMap((bank) => bank.busiest).sort((first, second) => second.entries - first.entries);
+  return { status: 200, body: { day, activeAccounts, busiest: busiest.slice(0, query.limit) } };
+};

@@ -1,0 +1,17 @@
+import { Logger } from '@aws-lambda-powertools/logger';
+import * as z from 'zod';
+import { WRITER_DEADLINE_MS } from '../../shared/cache/deadlines.ts';
+import { cacheFromEnvironment } from '../../shared/cache/from-environment.ts';
+import { systemClock } from '../../shared/runtime/clock.ts';
+import { readEnvironment } from '../../shared/runtime/environment.ts';
+import { loggedHandler } from '../../shared/runtime/handler.ts';
+import { createCacheWriter } from './cache-writer.ts';
+
+const env = readEnvironment({ TABLE_NAME: z.string() });
+const logger = new Logger();
+const cache = cacheFromEnvironment(WRITER_DEADLINE_MS, logger);
+
+export const handler = loggedHandler(
+  logger,
+  createCacheWriter({ cache, tableName: env.TABLE_NAME, clock: systemClock, logger }),
+);

@@ -1,0 +1,37 @@
+import { Duration } from 'aws-cdk-lib';
+import { FilterCriteria, FilterRule, StartingPosition } from 'aws-cdk-lib/aws-lambda';
+import { DynamoEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
+import type { Construct } from 'constructs';
+import type { LedgerStack } from '../stacks/ledger-stack.ts';
+import type { CacheAccess } from './cache-access.ts';
+import { exempt } from './exempt.ts';
+import { GiroFunction, type Surroundings } from './giro-function.ts';
+
+/** The second and last reader that a bank's stream can take. */
+export class CacheWriter extends GiroFunction {
+  constructor(
+    scope: Construct,
+    id: string,
+    { ledger, ...props }: Surroundings & { ledger: LedgerStack; cache: CacheAccess },
+  ) {
+    super(scope, id, {
+      ...props,
+      kind: 'cache-writer',
+      bank: ledger.bank,
+      timeout: Duration.seconds(10),
+      environment: { TABLE_NAME: ledger.table.tableName },
+    });
+    this.lambda.addEventSource(
+      new DynamoEventSource(ledger.table, {
+        startingPosition: StartingPosition.TRIM_HORIZON,
+        batchSize: 100,
+        filters: [FilterCriteria.filter({ dynamodb: { NewImage: { type: { S: FilterRule.isEqual('entry') } } } })],
+        // What is dropped after these is not worth keeping: the TTL has replaced it by then.
+        retryAttempts: 2,
+        maxRecordAge: props.settings.streamRecordAge,
+      }),
+    );
+    this.alarmOn('stream-lag', this.lambdaMetric('IteratorAge', 'Maximum'));
+    exempt(this.role.node.findChild('DefaultPolicy'), 'IAM5[Resource::*]', 'dynamodb:ListStreams takes no resource.');
+  }
+}

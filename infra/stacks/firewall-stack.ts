@@ -1,0 +1,46 @@
+import { BootstraplessSynthesizer, Fn } from 'aws-cdk-lib';
+import { CfnWebACL } from 'aws-cdk-lib/aws-wafv2';
+import type { Construct } from 'constructs';
+import type { Settings } from '../targets.ts';
+import { GiroStack } from './giro-stack.ts';
+
+// CloudFront takes a web ACL from this Region only.
+const REGION = 'us-east-1';
+
+/** The rate rule for each address, which stops a flood before it costs a function's time. */
+export class FirewallStack extends GiroStack {
+  /** For a stack in any Region, which must also depend on this one. An export would not cross Regions. */
+  readonly webAclArn: string;
+
+  constructor(scope: Construct, settings: Settings) {
+    // It has no assets, so its Region need not be bootstrapped.
+    const placement = { env: { region: REGION }, synthesizer: new BootstraplessSynthesizer() };
+    super(scope, 'firewall', { settings, description: "The web ACL of Giro's distribution", ...placement });
+    // Sampled requests would keep their Authorization headers.
+    const visibility = { cloudWatchMetricsEnabled: true, sampledRequestsEnabled: false };
+    const webAcl = new CfnWebACL(this, 'WebAcl', {
+      scope: 'CLOUDFRONT',
+      defaultAction: { allow: {} },
+      visibilityConfig: { ...visibility, metricName: this.stackName },
+      rules: [
+        {
+          name: 'RatePerAddress',
+          priority: 0,
+          statement: {
+            rateBasedStatement: {
+              aggregateKeyType: 'IP',
+              limit: settings.addressRequestsPerMinute,
+              evaluationWindowSec: 60,
+            },
+          },
+          action: {
+            block: { customResponse: { responseCode: 429, responseHeaders: [{ name: 'Retry-After', value: '60' }] } },
+          },
+          visibilityConfig: { ...visibility, metricName: 'RatePerAddress' },
+        },
+      ],
+    });
+    this.addOutputs({ WebAclArn: webAcl.attrArn });
+    this.webAclArn = Fn.getStackOutput(this.stackName, 'WebAclArn', REGION);
+  }
+}

@@ -1,0 +1,100 @@
+import type { Cluster } from 'iovalkey';
+import type { Clock } from '../runtime/clock.ts';
+import { type Cache, CacheUnavailable } from './cache.ts';
+import { CircuitBreaker } from './circuit-breaker.ts';
+import { connect, type Endpoint } from './connection.ts';
+
+// Lambda purges an idle connection without a word, and ElastiCache ends any after 12 hours.
+const LONGEST_IDLE_MS = 4 * 60_000;
+const LONGEST_LIFE_MS = 11 * 3_600_000;
+// With these, Valkey has answered at once and the connection is sound.
+const REFUSALS = /^(OOM|READONLY|WRONGTYPE|NOPERM|CROSSSLOT|ERR)\b|keys in the pipeline/;
+
+export interface ValkeyOptions extends Endpoint {
+  /** The longest that a call may take, connecting included. */
+  deadlineMs: number;
+  clock: Clock;
+  onTrouble?(error: unknown): void;
+}
+
+interface Link {
+  ready: Promise<Cluster>;
+  cluster?: Cluster;
+  openedAtMs: number;
+  usedAtMs: number;
+}
+
+/** A cache client for Lambda. It runs no timer between calls, since a frozen environment would not run it either. */
+export class Valkey implements Cache {
+  private readonly options: ValkeyOptions;
+  private readonly breaker: CircuitBreaker;
+  private link: Link | undefined;
+
+  constructor(options: ValkeyOptions) {
+    this.options = options;
+    this.breaker = new CircuitBreaker(options.clock);
+  }
+
+  async run(script: string, keys: [string, ...string[]], args: (string | number)[] = []): Promise<unknown> {
+    if (!this.breaker.allows()) throw new CacheUnavailable('the circuit is open');
+    const link = this.currentLink();
+    try {
+      const answer = link.ready.then((cluster) => cluster.eval(script, keys.length, ...keys, ...args));
+      const result = await withDeadline(answer, this.options.deadlineMs);
+      this.breaker.succeeded();
+      return result;
+    } catch (error) {
+      const isRefusal = REFUSALS.test((error as Error).message);
+      if (isRefusal || this.breaker.failed()) this.options.onTrouble?.(error);
+      // A connection that is still being made may go on: TLS can need more than one deadline.
+      if (!isRefusal && link.cluster) this.drop(link);
+      throw new CacheUnavailable((error as Error).message, { cause: error });
+    }
+  }
+
+  /** Connects ahead of the first call. It never fails: that call will find out. */
+  async warmUp(): Promise<void> {
+    await this.currentLink().ready.catch(() => undefined);
+  }
+
+  close(): void {
+    if (this.link) this.drop(this.link);
+  }
+
+  private currentLink(): Link {
+    const nowMs = Date.parse(this.options.clock.now());
+    if (this.link && isSpent(this.link, nowMs)) this.drop(this.link);
+    this.link ??= this.open(nowMs);
+    this.link.usedAtMs = nowMs;
+    return this.link;
+  }
+
+  private open(nowMs: number): Link {
+    const link: Link = { ready: connect(this.options), openedAtMs: nowMs, usedAtMs: nowMs };
+    link.ready.then(
+      (cluster) => {
+        link.cluster = cluster;
+      },
+      () => this.drop(link),
+    );
+    return link;
+  }
+
+  private drop(link: Link): void {
+    if (this.link === link) this.link = undefined;
+    link.ready.then((cluster) => cluster.disconnect()).catch(() => undefined);
+  }
+}
+
+function isSpent({ cluster, openedAtMs, usedAtMs }: Link, nowMs: number): boolean {
+  const isClosed = cluster !== undefined && cluster.status !== 'ready';
+  return isClosed || nowMs - usedAtMs > LONGEST_IDLE_MS || nowMs - openedAtMs > LONGEST_LIFE_MS;
+}
+
+function withDeadline<Result>(answer: Promise<Result>, deadlineMs: number): Promise<Result> {
+  return new Promise((resolve, reject) => {
+    // If this process was the slow one, the answer is waiting to be read. One more turn lets it in.
+    const timer = setTimeout(() => setImmediate(() => reject(new Error(`no answer in ${deadlineMs} ms`))), deadlineMs);
+    answer.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}

@@ -1,0 +1,112 @@
+import {
+  CloudFrontClient,
+  GetCachePolicyCommand,
+  GetDistributionConfigCommand,
+  UpdateCachePolicyCommand,
+} from '@aws-sdk/client-cloudfront';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { away, deployment, signUp, stranger, unique } from '../support/customers.ts';
+import { eventually, expectProblem, httpUser } from '../support/http-user.ts';
+
+const get = (path, headers) => fetch(deployment.url + path, { headers });
+const xCacheOf = async (path) => (await get(path)).headers.get('x-cache');
+
+describe('the edge', () => {
+  it('serves /v1/banks from its cache the second time, with an age', async () => {
+    await get('/v1/banks');
+    const { headers } = await get('/v1/banks');
+    expect([headers.get('x-cache'), headers.get('age')]).toEqual([
+      'Hit from cloudfront',
+      expect.stringMatching(/^\d+$/),
+    ]);
+    expect(headers.get('cache-control')).toContain('stale-while-revalidate=');
+  });
+
+  it('gives two customers who ask for one URL at once their own answers, every time', async () => {
+    const users = [await signUp(), await signUp()];
+    const ids = [await users[0].open(), await users[1].open()];
+    const answers = await Promise.all(
+      Array.from({ length: 10 }, (_, turn) => users[turn % 2].call('GET', '/accounts')),
+    );
+    for (const [turn, { body, headers }] of answers.entries()) {
+      expect([body.items.map(({ id }) => id), headers.get('x-cache')]).toEqual([
+        [ids[turn % 2]],
+        'Miss from cloudfront',
+      ]);
+    }
+    expect((await stranger.call('GET', '/accounts')).status).toBe(401);
+  });
+
+  it('loads the page on a deep link, with its headers, and its assets for a year', async () => {
+    const page = await get('/accounts/north-alice');
+    const html = await page.text();
+    expect(page.headers.get('content-security-policy')).toContain("default-src 'self'");
+    const hinted = [...page.headers.get('link').matchAll(/<(.*?)>/g)].map(([, path]) => path);
+    expect(hinted).toHaveLength(2);
+    for (const path of hinted) {
+      const asset = await get(path);
+      expect([html.includes(path), asset.status, asset.headers.get('cache-control')]).toEqual([
+        true,
+        200,
+        'public, max-age=31536000, immutable',
+      ]);
+    }
+  });
+
+  it('turns no error into the page', async () => {
+    expectProblem(await (await signUp()).call('GET', `/accounts/${unique(`${away}-`)}`), 404, 'not_found');
+    expect((await get('/assets/missing.js')).ok).toBe(false);
+  });
+
+  it.each(['br', 'gzip'])('compresses with %s', async (encoding) => {
+    const response = await get('/v1/openapi.json', { 'accept-encoding': encoding });
+    expect([response.headers.get('content-encoding'), (await response.json()).openapi]).toEqual([encoding, '3.1.0']);
+  });
+
+  it('cannot be bypassed, even with a good token', async () => {
+    const direct = httpUser(
+      `${deployment.awsEndpoint}/_aws/execute-api/${deployment.apiId}`,
+      (await signUp()).accessToken,
+    );
+    expectProblem(await direct.call('GET', '/accounts', undefined, { 'x-origin-secret': 'guess' }), 403, 'forbidden');
+  });
+
+  it('takes its rules from the deployed distribution', async () => {
+    const cloudFront = new CloudFrontClient();
+    const { DistributionConfig } = await cloudFront.send(
+      new GetDistributionConfigCommand({ Id: deployment.distributionId }),
+    );
+    const Id = DistributionConfig.CacheBehaviors.Items.find(
+      ({ PathPattern }) => PathPattern === '/v1/banks',
+    ).CachePolicyId;
+    const current = () => cloudFront.send(new GetCachePolicyCommand({ Id }));
+    const original = (await current()).CachePolicy.CachePolicyConfig;
+    const update = async (CachePolicyConfig) =>
+      cloudFront.send(new UpdateCachePolicyCommand({ Id, IfMatch: (await current()).ETag, CachePolicyConfig }));
+    const expectNewQueryTo = (result) =>
+      eventually(async () => expect(await xCacheOf(`/v1/banks?${unique('')}`)).toMatch(result));
+    onTestFinished(() => update(original).then(() => expectNewQueryTo(/^Hit/)));
+
+    await expectNewQueryTo(/^Hit/);
+    const key = {
+      ...original.ParametersInCacheKeyAndForwardedToOrigin,
+      QueryStringsConfig: { QueryStringBehavior: 'all' },
+    };
+    await update({ ...original, ParametersInCacheKeyAndForwardedToOrigin: key });
+    await expectNewQueryTo(/^Miss/);
+  });
+});
+
+it('a cached balance follows a transfer, through the stream', async () => {
+  const alice = await signUp();
+  const [from, to] = [await alice.open({ funds: '5' }), await alice.open({ bank: away })];
+  const expectHit = (balance) =>
+    eventually(async () => {
+      const { body, headers } = await alice.call('GET', `/accounts/${to}`);
+      expect([body.balance, headers.get('cache-status')]).toEqual([balance, 'giro; hit']);
+    });
+  await expectHit('0.00');
+  await alice.payAndWait(from, { to, amount: '5' });
+  await expectHit('5.00');
+  expectProblem(await (await signUp()).call('GET', `/accounts/${to}`), 404, 'not_found');
+});

@@ -1,0 +1,65 @@
+import { describe, expect, it } from 'vitest';
+import { ACCESS_STRING } from '../../shared/cache/access.ts';
+import { synthesize } from '../support/synth.ts';
+
+const { functions, ofType, resources } = synthesize();
+const propertiesOf = (type) => ofType(type).map(({ Properties }) => Properties);
+
+describe('the cache', () => {
+  it('is serverless Valkey with limits, and one user, who signs in with IAM', () => {
+    expect(propertiesOf('ElastiCache::ServerlessCache')).toMatchObject([
+      {
+        Engine: 'valkey',
+        UserGroupId: { Ref: ofType('ElastiCache::UserGroup')[0].id },
+        CacheUsageLimits: { DataStorage: { Maximum: 1 }, ECPUPerSecond: { Maximum: 10_000 } },
+      },
+    ]);
+    expect(propertiesOf('ElastiCache::User')).toEqual([
+      {
+        Engine: 'valkey',
+        UserId: 'giro-dev-cache',
+        UserName: 'giro-dev-cache',
+        AuthenticationMode: { Type: 'iam' },
+        AccessString: ACCESS_STRING,
+      },
+    ]);
+  });
+
+  it('allows no command that Serverless lacks', () => {
+    expect(ACCESS_STRING).not.toMatch(
+      /\+(@|(keys|config|wait|function|fcall|psubscribe|monitor|object|memory|client)\b)/,
+    );
+  });
+
+  it('is in a network whose only way out is to DynamoDB', () => {
+    expect(resources.filter(({ Type }) => /NatGateway|InternetGateway|EC2::Route$/.test(Type))).toEqual([]);
+    expect(propertiesOf('EC2::VPCEndpoint')).toMatchObject([{ VpcEndpointType: 'Gateway' }]);
+    expect(propertiesOf('EC2::SecurityGroupIngress')).toMatchObject([
+      { FromPort: 6379, ToPort: 6380, SourceSecurityGroupId: {} },
+    ]);
+  });
+
+  it('is reached over TLS, by the only functions in that network, which call nothing else but DynamoDB', () => {
+    const inside = functions.filter(({ Properties }) => Properties.VpcConfig);
+    expect(inside.map(({ Properties }) => Properties.FunctionName)).toEqual([
+      'giro-dev-north-cache-writer',
+      'giro-dev-south-cache-writer',
+      'giro-dev-api',
+    ]);
+    for (const { Properties } of inside) {
+      expect(JSON.stringify(Properties.Environment.Variables)).toMatch(
+        /"rediss:\/\/giro-dev-cache@".*"CACHE_IAM_NAME":"giro-dev-cache"/,
+      );
+      const policy = propertiesOf('IAM::Policy').find(({ Roles }) => Roles[0].Ref === Properties.Role['Fn::GetAtt'][0]);
+      const services = policy.PolicyDocument.Statement.flatMap(({ Action }) => Action).map(
+        (action) => action.split(':')[0],
+      );
+      expect(new Set(services)).toEqual(new Set(['logs', 'elasticache', 'ec2', 'dynamodb']));
+    }
+  });
+
+  it('leaves each stream with two readers, which is all that it can take', () => {
+    const streams = propertiesOf('Lambda::EventSourceMapping').filter(({ StartingPosition }) => StartingPosition);
+    expect(streams.filter((mapping) => JSON.stringify(mapping.EventSourceArn).includes('north'))).toHaveLength(2);
+  });
+});

@@ -1,0 +1,99 @@
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { CacheUnavailable } from '../../shared/cache/cache.ts';
+import { HOUR_MS, MINUTE_MS } from '../../shared/ledger/time.ts';
+import { fakeClock } from '../support/builders.ts';
+import { eventually } from '../support/http-user.ts';
+import { testValkey } from '../support/valkey.ts';
+
+const valkey = await testValkey();
+const ping = (client) => client.run('return 1', ['giro:{a}']);
+
+describe('the sandbox refuses what Serverless would', () => {
+  it.each([
+    ['keys from two slots', 'return 1', ['giro:{north-alice}', 'giro:{south-bob}'], /CROSSSLOT/],
+    ['a command outside the list', "return redis.call('KEYS', '*')", ['giro:{a}'], /permission/],
+    ["a key outside Giro's", 'return 1', ['other'], /NOPERM/],
+  ])('%s, and the circuit stays closed', async (_, script, keys, cause) => {
+    const client = valkey.client();
+    await expect(client.run(script, keys)).rejects.toThrow(cause);
+    expect(await ping(client)).toBe(1);
+  });
+});
+
+describe('in a frozen environment, where no timer runs', () => {
+  /** As ElastiCache does, Valkey takes only a password that was made just now. */
+  async function clientWithTokens() {
+    const [clock, tokens] = [fakeClock(), []];
+    onTestFinished(() => valkey.admin('ACL', 'SETUSER', 'giro', 'resetpass', '>sandbox'));
+    const password = async () => {
+      tokens.push(clock.now());
+      await valkey.admin('ACL', 'SETUSER', 'giro', 'resetpass', `>${tokens.at(-1)}`);
+      return tokens.at(-1);
+    };
+    const client = valkey.client({ clock, password });
+    await ping(client);
+    return { client, clock, tokens };
+  }
+
+  it('each new connection signs a new token, after 20 minutes and after 13 hours', async () => {
+    const { client, clock, tokens } = await clientWithTokens();
+    for (const frozenMs of [20 * MINUTE_MS, 13 * HOUR_MS]) {
+      clock.advance(frozenMs);
+      await valkey.admin('CLIENT', 'KILL', 'USER', 'giro');
+      expect(await ping(client)).toBe(1);
+      expect(tokens.at(-1)).toBe(clock.now());
+    }
+  });
+
+  it('a busy connection is kept, and replaced before ElastiCache would end it', async () => {
+    const { client, clock, tokens } = await clientWithTokens();
+    for (let minutes = 0; minutes < 12 * 60; minutes += 3) {
+      clock.advance(3 * MINUTE_MS);
+      await ping(client);
+    }
+    expect(tokens).toHaveLength(2);
+  });
+
+  it('a connection that was dropped is made again, with a new token', async () => {
+    const { client, clock, tokens } = await clientWithTokens();
+    await valkey.admin('CLIENT', 'KILL', 'USER', 'giro');
+    await eventually(() => {
+      clock.advance(1000);
+      return ping(client);
+    });
+    expect(new Set(tokens).size).toBe(2);
+  });
+});
+
+describe('trouble', () => {
+  it('names its cause', async () => {
+    const causes = [];
+    const client = valkey.client({ password: async () => 'expired', onTrouble: (error) => causes.push(error.message) });
+    await expect(ping(client)).rejects.toThrow(CacheUnavailable);
+    expect(causes).toEqual([expect.stringMatching(/WRONGPASS/)]);
+  });
+
+  it.each(['paused', 'killed'])(
+    'with Valkey %s costs one deadline, opens the circuit, and passes by itself',
+    async (how) => {
+      const clock = fakeClock();
+      const client = valkey.client({ clock, deadlineMs: 150 });
+      const recovers = () =>
+        eventually(() => {
+          clock.advance(5000);
+          return ping(client);
+        });
+      await recovers();
+      const pid = await valkey.pid();
+      await (how === 'paused' ? process.kill(pid, 'SIGSTOP') : valkey.kill());
+
+      for (const _trial of [1, 2, 3]) {
+        await expect(ping(client)).rejects.toThrow(how === 'paused' ? 'no answer in 150 ms' : CacheUnavailable);
+        await expect(ping(client)).rejects.toThrow('the circuit is open');
+        clock.advance(5000);
+      }
+      await (how === 'paused' ? process.kill(pid, 'SIGCONT') : valkey.start());
+      expect(await recovers()).toBe(1);
+    },
+  );
+});
