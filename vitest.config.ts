@@ -6,7 +6,12 @@ const patient = { testTimeout: 240_000, hookTimeout: 240_000 };
 export default defineConfig(({ mode }) => ({
   test: {
     maxWorkers: mode === 'running' ? 1 : 2,
-    env: { AWS_EC2_METADATA_DISABLED: 'true', AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true' },
+    // CDK's own validation takes seconds for each synthesis. `.ci/run` has it run once, on the AWS templates.
+    env: {
+      CDK_VALIDATION: 'false',
+      AWS_EC2_METADATA_DISABLED: 'true',
+      AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED: 'true',
+    },
     projects: [
       {
         extends: true,

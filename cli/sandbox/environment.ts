@@ -47,6 +47,8 @@ export function childEnvironment(endpoint: string): Record<string, string> {
     CDK_DISABLE_CLI_TELEMETRY: 'true',
     CDK_DISABLE_VERSION_CHECK: 'true',
     CDK_NOTICES: 'false',
+    // It takes seconds, and every synthesis for AWS still has it.
+    CDK_VALIDATION: 'false',
     ...awsVariables(endpoint),
   };
 }

@@ -1,5 +1,5 @@
 // Every command that the client and its scripts use. ElastiCache Serverless offers them all.
-const COMMANDS = `cluster|slots eval type pttl pexpire del incr hget hmget hgetall hset hdel hlen hexists
+const COMMANDS = `info cluster|slots eval type pttl pexpire del incr hget hmget hgetall hset hdel hlen hexists
   zadd zrange pfadd pfcount`;
 
 /** The rights of the functions' cache user. The sandbox's Valkey enforces the same, so any other command fails locally. */

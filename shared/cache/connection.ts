@@ -27,7 +27,8 @@ export async function connect({ url, password }: Endpoint): Promise<Cluster> {
       password: (await password?.()) ?? decodeURIComponent(address.password),
       tls: address.protocol === 'rediss:' ? {} : undefined,
       connectTimeout: CONNECT_TIMEOUT_MS,
-      enableReadyCheck: false,
+      // This waits for the sign-in's answer. Without it, commands are sent whether or not that succeeds.
+      enableReadyCheck: true,
     },
   });
   // The library's own error only says that no node answered. This keeps the cause, such as WRONGPASS.

@@ -25,7 +25,9 @@ describe('cdk-nag', () => {
       stacks.length,
     );
     expect(
-      [app, ...stacks].flatMap(({ node }) => node.metadata.filter(({ type }) => /acknowledged/i.test(type))),
+      [app, ...stacks].flatMap(({ node }) =>
+        node.metadata.filter(({ data }) => /AwsSolutions/.test(JSON.stringify(data))),
+      ),
     ).toEqual([]);
   });
 });
