@@ -35,7 +35,8 @@ async function readNaively(id: string): Promise<unknown> {
 }
 
 const accounts = accountCache({ cache, clock: systemClock, tableName, load });
-await Promise.all([cache.warmUp(), getAccount(table, 'warm-up')]);
+// The race is to be between readers who are connected already.
+await Promise.all([cache.run('return 1', ['giro:warm-up'], [], { isEssential: true }), getAccount(table, 'warm-up')]);
 process.on('disconnect', () => process.exit()).send?.('ready');
 for (;;) {
   const [{ style, accountId, reads }] = (await once(process, 'message')) as [HerdOrder];

@@ -47,8 +47,8 @@ export const submitBasket: Operation<'submitBasket'> = async ({ caller, body }, 
       }
     }),
   );
-  await ifAvailable(
-    new Basket(api.cache, caller.id).remove(items.filter(({ transfer }) => transfer).map(({ id }) => id)),
-  );
+  // A line that stays behind does no harm: submitting it again gives the same transfer.
+  const paidIds = items.filter(({ transfer }) => transfer).map(({ id }) => id);
+  await ifAvailable(new Basket(api.cache, caller.id).remove(paidIds, { isEssential: false }));
   return { status: 202, body: { items } };
 };

@@ -24,7 +24,7 @@ export const handler = createApi({
   tables: bankTables(createDynamo(), env.TABLE_NAMES),
   overdueAfterMs: env.OVERDUE_AFTER_SECONDS * 1000,
   clock: systemClock,
-  cache: cacheFromEnvironment(READER_DEADLINE_MS, logger),
+  cache: await cacheFromEnvironment(READER_DEADLINE_MS, logger),
   customerRequestsPerMinute: env.CUSTOMER_REQUESTS_PER_MINUTE,
   originSecrets: env.ORIGIN_SECRETS,
   logger,

@@ -9,7 +9,7 @@ import { createCacheWriter } from './cache-writer.ts';
 
 const env = readEnvironment({ TABLE_NAME: z.string() });
 const logger = new Logger();
-const cache = cacheFromEnvironment(WRITER_DEADLINE_MS, logger);
+const cache = await cacheFromEnvironment(WRITER_DEADLINE_MS, logger);
 
 export const handler = loggedHandler(
   logger,

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { BasketLine, MOST_BASKET_LINES } from '../http/schemas.ts';
 import { DAY_MS, Timestamp } from '../ledger/time.ts';
 import { json } from '../runtime/json.ts';
-import { type Cache, DROP_FOREIGN } from './cache.ts';
+import { type Cache, type CallOptions, DROP_FOREIGN } from './cache.ts';
 import { seal, unseal } from './seal.ts';
 
 const OPEN = `${DROP_FOREIGN}
@@ -20,6 +20,8 @@ redis.call('HDEL', KEYS[1], unpack(ARGV))`;
 const READ_LINES = `${OPEN}
 return redis.call('HGETALL', KEYS[1])`;
 
+const ESSENTIAL: CallOptions = { isEssential: true };
+
 const StoredLine = json(z.object({ line: BasketLine, addedAt: Timestamp }));
 
 /** One customer's payments that are not yet submitted. It lasts a day from the last addition, and may be lost sooner. */
@@ -35,16 +37,16 @@ export class Basket {
   /** False if the basket is full. */
   async put(line: BasketLine, now: Timestamp): Promise<boolean> {
     const sealed = seal(`${this.key} ${line.id}`, JSON.stringify({ line, addedAt: now }));
-    return (await this.cache.run(PUT_LINE, [this.key], [line.id, sealed])) === 1;
+    return (await this.cache.run(PUT_LINE, [this.key], [line.id, sealed], ESSENTIAL)) === 1;
   }
 
-  async remove(lineIds: string[]): Promise<void> {
-    if (lineIds.length > 0) await this.cache.run(REMOVE_LINES, [this.key], lineIds);
+  async remove(lineIds: string[], options: CallOptions = ESSENTIAL): Promise<void> {
+    if (lineIds.length > 0) await this.cache.run(REMOVE_LINES, [this.key], lineIds, options);
   }
 
   /** Oldest first. A damaged line is dropped, so that it does not take up room unseen. */
   async lines(): Promise<BasketLine[]> {
-    const fields = (await this.cache.run(READ_LINES, [this.key])) as string[];
+    const fields = (await this.cache.run(READ_LINES, [this.key], [], ESSENTIAL)) as string[];
     const stored = fields.flatMap((id, at) =>
       at % 2 === 0 ? [{ id, content: StoredLine.safeParse(unseal(`${this.key} ${id}`, fields[at + 1])).data }] : [],
     );

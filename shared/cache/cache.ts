@@ -4,7 +4,12 @@
  */
 export interface Cache {
   /** Answers within its deadline, or throws `CacheUnavailable`. */
-  run(script: string, keys: [string, ...string[]], args?: (string | number)[]): Promise<unknown>;
+  run(script: string, keys: [string, ...string[]], args?: (string | number)[], options?: CallOptions): Promise<unknown>;
+}
+
+export interface CallOptions {
+  /** For a caller with no table to fall back on. The call is tried even while the circuit is open, and gets longer. */
+  isEssential?: boolean;
 }
 
 /** Down, hung, full or refusing. Callers carry on without it. */

@@ -7,7 +7,7 @@ import { iamToken } from './iam-token.ts';
 import { Valkey } from './valkey.ts';
 
 /** A function's cache. With `CACHE_IAM_NAME`, it signs in as its role; without, with the password in the URL. */
-export function cacheFromEnvironment(deadlineMs: number, logger: Logger): Valkey {
+export async function cacheFromEnvironment(deadlineMs: number, logger: Logger): Promise<Valkey> {
   const { CACHE_URL: url, CACHE_IAM_NAME: cacheName } = readEnvironment({
     CACHE_URL: z.url(),
     CACHE_IAM_NAME: z.string().optional(),
@@ -19,8 +19,8 @@ export function cacheFromEnvironment(deadlineMs: number, logger: Logger): Valkey
     clock: systemClock,
     onTrouble: (error) => logger.warn(CACHE_TROUBLE, { cause: String(error) }),
   });
-  // Not awaited: a cache that hangs must not hold up a cold start.
-  void cache.warmUp();
+  // Lambda gives a function more CPU while it starts, and a TLS handshake needs it.
+  await cache.warmUp();
   return cache;
 }
 

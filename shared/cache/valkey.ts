@@ -1,8 +1,9 @@
 import type { Cluster } from 'iovalkey';
 import type { Clock } from '../runtime/clock.ts';
-import { type Cache, CacheUnavailable } from './cache.ts';
+import { type Cache, CacheUnavailable, type CallOptions, ifAvailable } from './cache.ts';
 import { CircuitBreaker } from './circuit-breaker.ts';
 import { connect, type Endpoint } from './connection.ts';
+import { ESSENTIAL_DEADLINE_MS } from './deadlines.ts';
 
 // Lambda purges an idle connection without a word, and ElastiCache ends any after 12 hours.
 const LONGEST_IDLE_MS = 4 * 60_000;
@@ -35,12 +36,20 @@ export class Valkey implements Cache {
     this.breaker = new CircuitBreaker(options.clock);
   }
 
-  async run(script: string, keys: [string, ...string[]], args: (string | number)[] = []): Promise<unknown> {
-    if (!this.breaker.allows()) throw new CacheUnavailable('the circuit is open');
+  async run(
+    script: string,
+    keys: [string, ...string[]],
+    args: (string | number)[] = [],
+    { isEssential }: CallOptions = {},
+  ): Promise<unknown> {
+    if (!isEssential && !this.breaker.allows()) throw new CacheUnavailable('the circuit is open');
     const link = this.currentLink();
     try {
       const answer = link.ready.then((cluster) => cluster.eval(script, keys.length, ...keys, ...args));
-      const result = await withDeadline(answer, this.options.deadlineMs);
+      const result = await withDeadline(
+        answer,
+        Math.max(this.options.deadlineMs, isEssential ? ESSENTIAL_DEADLINE_MS : 0),
+      );
       this.breaker.succeeded();
       return result;
     } catch (error) {
@@ -52,9 +61,9 @@ export class Valkey implements Cache {
     }
   }
 
-  /** Connects ahead of the first call. It never fails: that call will find out. */
+  /** Connects ahead of the first call, and waits no longer for that than a call would. */
   async warmUp(): Promise<void> {
-    await this.currentLink().ready.catch(() => undefined);
+    await ifAvailable(this.run('return 1', ['giro:warm-up']));
   }
 
   close(): void {

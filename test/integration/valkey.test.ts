@@ -73,6 +73,14 @@ describe('trouble', () => {
     expect(causes).toEqual([expect.stringMatching(/WRONGPASS/)]);
   });
 
+  it('does not keep an essential call from trying', async () => {
+    const passwords = ['sandbox', 'expired'];
+    const client = valkey.client({ password: async () => passwords.pop() });
+    await client.warmUp();
+    await expect(ping(client)).rejects.toThrow('the circuit is open');
+    expect(await client.run('return 1', ['giro:{a}'], [], { isEssential: true })).toBe(1);
+  });
+
   it.each(['paused', 'killed'])(
     'with Valkey %s costs one deadline, opens the circuit, and passes by itself',
     async (how) => {

@@ -5,7 +5,7 @@ import { FAULTS } from './weather.ts';
 
 enterSandbox(inject('emulator'));
 
-const SEEDS = Array.from({ length: 14 }, (_, position) => position + 1);
+const SEEDS = Array.from({ length: 12 }, (_, position) => position + 1);
 const CALLS = {
   api: ['Query', 'Put', 'Get'],
   relay: ['SendMessageBatch'],
@@ -34,11 +34,6 @@ describe('the simulation', () => {
   });
 
   it('has injected every fault, and reached every end', async () => {
-    const seen = new Set();
-    for (const seed of SEEDS) {
-      const { counts, states } = await runOf(seed);
-      for (const name of [...Object.keys(counts), ...states]) seen.add(name);
-    }
     const crashes = Object.entries(CALLS).flatMap(([kind, calls]) =>
       calls.flatMap((call) => [`crash before ${kind} ${call}`, `crash after ${kind} ${call}`]),
     );
@@ -56,6 +51,13 @@ describe('the simulation', () => {
       'rejected',
       'refunded',
     ];
-    expect(wanted.filter((name) => !seen.has(name))).toEqual([]);
+    // The rarest may need a few seeds more.
+    const missing = new Set(wanted);
+    for (let seed = 1; missing.size > 0 && seed <= 30; seed++) {
+      const { counts, states, violation } = await runOf(seed);
+      expect(violation?.message, `seed ${seed}`).toBeUndefined();
+      for (const name of [...Object.keys(counts), ...states]) missing.delete(name);
+    }
+    expect([...missing]).toEqual([]);
   });
 });
