@@ -45,6 +45,7 @@ export function createCacheWriter({
       recordActivity(cache, tableName, entries),
     ];
     const isWritten = (await ifAvailable(allOrThrow(calls))) !== undefined;
-    logger.info(isWritten ? 'written' : 'skipped', { entries: entries.length, accounts: newest.length });
+    const transferIds = entries.flatMap(({ transferId }) => transferId ?? []);
+    logger.info(isWritten ? 'written' : 'skipped', { accounts: newest.length, transferIds });
   };
 }

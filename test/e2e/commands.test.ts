@@ -86,13 +86,14 @@ describe('giro logs', () => {
     const followed = startGiro('logs', '--follow', '--transfer', id);
     await eventually(() => expect(followed.text).toContain('settled'));
     await alice.pay(from, { to, amount: '1', reference }, 'k');
-    await eventually(() => expect(followed.text).toContain('replayed'));
+    for (const last of ['replayed', `${home}-cache-writer`, `${away}-cache-writer`])
+      await eventually(() => expect(followed.text).toContain(last));
     const path = followed.text
       .trim()
       .split('\n')
       .map((line) => line.split(/ +/).slice(1, 3).join(' '));
     // A function logs after its write, so the one that it woke may log first.
-    expect(path.sort()).toEqual(
+    expect(path.filter((step) => !step.includes('cache-writer')).sort()).toEqual(
       [
         'api accepted',
         `${home}-relay sent`,
