@@ -29,7 +29,9 @@ export interface Deployment {
   distributionId: string;
   siteBucket: string;
   apiId: string;
-  userPoolId: string;
+  /** Not set for a stage that has a team's own issuer. */
+  userPoolId?: string;
+  hasCache: boolean;
   clientId: string;
   auditLogTableName: string;
   banks: Bank[];
@@ -58,10 +60,11 @@ export function connectToSandbox(command: string, options: GlobalOptions): Promi
   return connect(options);
 }
 
-export function functionsOf({ stage, banks }: Deployment): DeployedFunction[] {
+export function functionsOf({ stage, banks, hasCache }: Deployment): DeployedFunction[] {
+  const bankKinds = BANK_FUNCTIONS.filter((kind) => hasCache || kind !== 'cache-writer');
   return [
     ...SHARED_FUNCTIONS.map((kind) => ({ kind, name: functionName(kind) })),
-    ...banks.flatMap((bank) => BANK_FUNCTIONS.map((kind) => ({ kind, name: functionName(kind, bank.name) }))),
+    ...banks.flatMap((bank) => bankKinds.map((kind) => ({ kind, name: functionName(kind, bank.name) }))),
   ].map((deployed) => ({ ...deployed, lambdaName: qualifiedName(stage, deployed.name) }));
 }
 

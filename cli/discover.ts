@@ -40,7 +40,7 @@ export async function discover(stage: string): Promise<Deployment> {
   }
 
   const api = await outputsOf('api', ApiOutputs);
-  const identity = await outputsOf('identity', IdentityOutputs);
+  const identity = api.HasUserPool === 'true' ? await outputsOf('identity', IdentityOutputs) : undefined;
   const operations = await outputsOf('operations', OperationsOutputs);
   const banks = await Promise.all(api.Banks.split(',').map(bank));
   return {
@@ -49,8 +49,9 @@ export async function discover(stage: string): Promise<Deployment> {
     distributionId: api.DistributionId,
     siteBucket: api.SiteBucket,
     apiId: api.ApiId,
-    userPoolId: identity.UserPoolId,
-    clientId: api.ClientId,
+    userPoolId: identity?.UserPoolId,
+    clientId: api.Audience,
+    hasCache: api.HasCache === 'true',
     auditLogTableName: operations.AuditLogTableName,
     banks,
   };

@@ -5,7 +5,8 @@ import { settingsFor } from './targets.ts';
 
 const app = new App();
 try {
-  addGiro(app, settingsFor(parseConfig(app.node.tryGetContext('giro')), app.node.tryGetContext('sandboxCacheUrl')));
+  const config = parseConfig(app.node.tryGetContext('giro'), app.node.tryGetContext('stage'));
+  addGiro(app, settingsFor(config, app.node.tryGetContext('sandboxCacheUrl')));
 } catch (error) {
   if (!(error instanceof ConfigError)) throw error;
   console.error(error.message);

@@ -1,17 +1,43 @@
 import { RetentionDays } from 'aws-cdk-lib/aws-logs';
 import * as z from 'zod';
-import { StageName } from '../shared/deployment.ts';
+import { SANDBOX_STAGE, StageName } from '../shared/deployment.ts';
+import { TokenRules } from '../shared/http/token-rules.ts';
 import { BankName } from '../shared/ledger/ids.ts';
 import { describeIssues } from '../shared/runtime/issues.ts';
 
 // Each bank adds its queue's URL to every relay's environment, which holds 4 KB, and its functions to one stack.
 const MOST_BANKS = 10;
 
+const Stage = StageName.refine((name) => name !== SANDBOX_STAGE, "is the sandbox's own name");
 const Countries = z.array(z.string().regex(/^[A-Z]{2}$/, 'must be a code such as "CZ"')).min(1);
 
-/** The `giro` object in the context of `cdk.json`. */
+/** What a team has already, and wants Giro to use. */
+const Own = z.strictObject({
+  vpc: z
+    .strictObject({
+      id: z.string().regex(/^vpc-[0-9a-f]+$/, 'must be a VPC id'),
+      // A serverless cache takes two or three subnets, each in a zone of its own.
+      subnetIds: z
+        .array(z.string().regex(/^subnet-[0-9a-f]+$/, 'must be a subnet id'))
+        .min(2)
+        .max(3),
+    })
+    .optional(),
+  issuer: TokenRules.extend({ url: z.url({ protocol: /^https$/ }), audience: z.string().min(1) }).optional(),
+  kmsKeyArn: z
+    .string()
+    .regex(/^arn:aws:kms:[a-z0-9-]+:\d{12}:key\/[\w-]+$/, "must be a key's ARN, and not an alias's")
+    .optional(),
+  /** The name of a managed policy. */
+  permissionsBoundary: z
+    .string()
+    .regex(/^[\w+=,.@/-]+$/, "must be a policy's name, and not its ARN")
+    .optional(),
+});
+
+/** One stage's settings. docs/aws.md describes each. */
 const Config = z.strictObject({
-  stage: StageName,
+  stage: Stage,
   banks: z
     .array(BankName)
     .min(1)
@@ -24,8 +50,10 @@ const Config = z.strictObject({
   tellerConcurrency: z.int().min(2).max(1000).default(10),
   apiRequestsPerSecond: z.int().min(1).max(10_000).default(500),
   customerRequestsPerMinute: z.int().min(1).default(1200),
+  firewall: z.boolean().default(true),
   /** The firewall's limit for one IP address. */
   addressRequestsPerMinute: z.int().min(10).max(2_000_000_000).default(12_000),
+  cache: z.boolean().default(true),
   cacheGigabytes: z.int().min(1).max(5000).default(1),
   cacheEcpusPerSecond: z.int().min(1000).max(15_000_000).default(10_000),
   /** Raise it by one, and deploy, to rotate the secret between CloudFront and the API. */
@@ -46,17 +74,41 @@ const Config = z.strictObject({
     .optional(),
   /** How often the audit starts a pass, which reads every record. */
   auditEveryHours: z.int().min(1).default(24),
+  alarmEmail: z.email().optional(),
   /** Where the people who get an alarm can read the runbook. */
   runbookUrl: z.string().min(1).max(500).default('docs/runbook.md'),
+  tags: z.record(z.string().regex(/^(?!aws:).{1,128}$/i), z.string().min(1).max(256)).default({}),
+  own: Own.default({}),
 });
 export type Config = z.infer<typeof Config>;
+
+/** The `giro` object in the context of `cdk.json`: the usual stage's settings, and how each other stage differs. */
+const Stages = z.looseObject({ otherStages: z.record(Stage, z.looseObject({})).default({}) });
 
 export class ConfigError extends Error {
   override readonly name = 'ConfigError';
 }
 
-export function parseConfig(context: unknown): Config {
-  const result = Config.safeParse(context);
-  if (!result.success) throw new ConfigError(`cdk.json, context.giro: ${describeIssues(result.error)}`);
+function parse<Output>(schema: z.ZodType<Output>, value: unknown, place: string): Output {
+  const result = schema.safeParse(value);
+  if (!result.success) throw new ConfigError(`cdk.json, ${place}: ${describeIssues(result.error)}`);
   return result.data;
+}
+
+/** Checks every stage, so that a mistake in one shows before the day on which it is deployed. */
+export function parseConfig(context: unknown, wantedStage?: string): Config {
+  const { otherStages, ...common } = parse(Stages, context, 'context.giro');
+  const usual = parse(Config, common, 'context.giro');
+  if (Object.hasOwn(otherStages, usual.stage)) {
+    throw new ConfigError(`cdk.json, context.giro.otherStages: "${usual.stage}" is the usual stage`);
+  }
+  const others = Object.entries(otherStages).map(([stage, differences]) =>
+    parse(Config, { ...common, ...differences, stage }, `context.giro.otherStages.${stage}`),
+  );
+  const stages = [usual, ...others];
+  const wanted = stages.find(({ stage }) => stage === (wantedStage ?? usual.stage));
+  if (wanted) return wanted;
+  throw new ConfigError(
+    `cdk.json has no stage "${wantedStage}". It has: ${stages.map(({ stage }) => stage).join(', ')}`,
+  );
 }

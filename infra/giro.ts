@@ -1,4 +1,5 @@
 import type { App } from 'aws-cdk-lib';
+import type { CacheAccess } from './constructs/cache-access.ts';
 import { AlarmsStack } from './stacks/alarms-stack.ts';
 import { ApiStack } from './stacks/api-stack.ts';
 import { CacheStack } from './stacks/cache-stack.ts';
@@ -12,15 +13,18 @@ import type { Settings } from './targets.ts';
 /** Adds one stage of Giro to an app. */
 export function addGiro(app: App, settings: Settings): void {
   const alarms = new AlarmsStack(app, settings);
-  const { userPool } = new IdentityStack(app, settings);
+  const users = settings.own.issuer ?? new IdentityStack(app, settings).userPool;
   const ledgers = settings.banks.map((bank) => new LedgerStack(app, { settings, alarms, bank }));
-  const cache = settings.cacheUrl
-    ? { environment: { CACHE_URL: settings.cacheUrl } }
-    : new CacheStack(app, settings).access;
+  const cache = cacheFor(app, settings);
   const saga = new SagaStack(app, { settings, alarms, ledgers, cache });
-  const firewall = new FirewallStack(app, settings);
-  const api = new ApiStack(app, { settings, alarms, userPool, ledgers, cache, webAclArn: firewall.webAclArn });
-  api.addStackDependency(firewall, 'the distribution reads its output');
+  const firewall = settings.firewall ? new FirewallStack(app, settings) : undefined;
+  const api = new ApiStack(app, { settings, alarms, users, ledgers, cache, webAclArn: firewall?.webAclArn });
+  if (firewall) api.addStackDependency(firewall, 'the distribution reads its output');
   api.addStackDependency(saga, 'every relay must know a new bank before the API accepts a transfer to it');
   new OperationsStack(app, { settings, alarms, ledgers });
+}
+
+function cacheFor(app: App, settings: Settings): CacheAccess | undefined {
+  if (!settings.cache) return undefined;
+  return settings.cacheUrl ? { environment: { CACHE_URL: settings.cacheUrl } } : new CacheStack(app, settings).access;
 }

@@ -33,9 +33,12 @@ function inSandbox(config: Config, cacheUrl: string): Settings {
     // Short enough to watch.
     overdueAfter: Duration.seconds(15),
     // The emulator cannot deploy a serverless cache, so `giro up` runs a real Valkey.
+    cache: true,
     cacheUrl,
     // CDK's upload function hangs on the emulator, so `giro up` uploads the same files.
     uploadsSite: false,
+    // These are in a team's account, which the sandbox cannot reach.
+    own: {},
   };
 }
 

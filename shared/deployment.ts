@@ -36,7 +36,9 @@ export const ApiOutputs = z.object({
   DistributionDomainName: z.string(),
   SiteBucket: z.string(),
   ApiId: z.string(),
-  ClientId: z.string(),
+  Audience: z.string(),
+  HasUserPool: z.string(),
+  HasCache: z.string(),
   Banks: z.string(),
 });
 export type ApiOutputs = z.infer<typeof ApiOutputs>;

@@ -3,7 +3,7 @@ import { cacheName } from '../../shared/deployment.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
 import { healthOf } from '../bank-health.ts';
 import { type CacheStatus, describeCache, serverlessCacheStatus } from '../cache-status.ts';
-import { connect, functionsOf } from '../deployment.ts';
+import { connect, type Deployment, functionsOf } from '../deployment.ts';
 import { isPaused } from '../lambda.ts';
 import { type GlobalOptions, print, table } from '../output.ts';
 import { servingPid } from '../sandbox/valkey.ts';
@@ -15,7 +15,7 @@ export async function status(options: GlobalOptions): Promise<void> {
     Promise.all(deployment.banks.map(async (bank) => ({ ...bank, ...(await healthOf(bank)) }))),
     Promise.all(functionsOf(deployment).map(async (deployed) => ({ ...deployed, isPaused: await isPaused(deployed) }))),
     readAuditLog({ dynamo: createDynamo(), name: deployment.auditLogTableName }),
-    cacheUrl ? localCacheStatus(cacheUrl) : serverlessCacheStatus(cacheName(stage)),
+    cacheStatusOf(deployment),
   ]);
 
   const rows = banks.map((bank) => {
@@ -39,7 +39,9 @@ export async function status(options: GlobalOptions): Promise<void> {
   );
 }
 
-async function localCacheStatus(cacheUrl: string): Promise<CacheStatus & { pid?: number }> {
+async function cacheStatusOf({ stage, hasCache, cacheUrl }: Deployment): Promise<CacheStatus & { pid?: number }> {
+  if (!hasCache) return { state: 'off' };
+  if (cacheUrl === undefined) return serverlessCacheStatus(cacheName(stage));
   const pid = await servingPid(cacheUrl);
   return { state: pid === undefined ? 'unavailable' : 'available', pid };
 }

@@ -6,7 +6,7 @@ import {
   AdminSetUserPasswordCommand,
   CognitoIdentityProviderClient,
 } from '@aws-sdk/client-cognito-identity-provider';
-import { OPERATOR_GROUP } from '../../shared/http/routes.ts';
+import { OPERATOR_GROUP } from '../../shared/http/token-rules.ts';
 import type { Deployment } from '../deployment.ts';
 import { Failure } from '../failure.ts';
 

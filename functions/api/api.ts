@@ -34,7 +34,7 @@ async function dispatch(event: APIGatewayProxyEventV2, api: ApiOptions): Promise
   if (match === undefined) throw noRoute(event.rawPath);
   const [name, route] = match;
   // The caller comes first, so that strangers learn nothing and bad requests count too.
-  const caller = route.isPublic ? undefined : readCaller(event);
+  const caller = route.isPublic ? undefined : readCaller(event, api.tokenRules);
   if (caller) await limitRate(caller, api);
   // The types hold for each route, but the compiler cannot pair a route with its operation at run time.
   return jsonResponse(await OPERATIONS[name]({ caller, ...readRequest(route, event) } as never, api));

@@ -2,6 +2,7 @@ import { Logger } from '@aws-lambda-powertools/logger';
 import * as z from 'zod';
 import { READER_DEADLINE_MS } from '../../shared/cache/deadlines.ts';
 import { cacheFromEnvironment } from '../../shared/cache/from-environment.ts';
+import { TokenRules } from '../../shared/http/token-rules.ts';
 import { systemClock } from '../../shared/runtime/clock.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
 import { readEnvironment } from '../../shared/runtime/environment.ts';
@@ -13,6 +14,7 @@ const env = readEnvironment({
   TABLE_NAMES: json(z.record(z.string(), z.string())),
   OVERDUE_AFTER_SECONDS: json(z.int().positive()),
   CUSTOMER_REQUESTS_PER_MINUTE: json(z.int().positive()),
+  TOKEN_RULES: json(TokenRules),
   ORIGIN_SECRETS: z
     .string()
     .transform((secrets) => secrets.split(','))
@@ -27,5 +29,6 @@ export const handler = createApi({
   cache: await cacheFromEnvironment(READER_DEADLINE_MS, logger),
   customerRequestsPerMinute: env.CUSTOMER_REQUESTS_PER_MINUTE,
   originSecrets: env.ORIGIN_SECRETS,
+  tokenRules: env.TOKEN_RULES,
   logger,
 });

@@ -2,6 +2,7 @@ import type { Logger } from '@aws-lambda-powertools/logger';
 import type * as z from 'zod';
 import type { Cache } from '../../shared/cache/cache.ts';
 import type { ResponseOf, ROUTES, RouteName } from '../../shared/http/routes.ts';
+import type { TokenRules } from '../../shared/http/token-rules.ts';
 import type { Caller } from '../../shared/ledger/access.ts';
 import type { Clock } from '../../shared/runtime/clock.ts';
 import type { BankTable } from '../../shared/store/bank-table.ts';
@@ -15,6 +16,7 @@ export interface ApiOptions {
   customerRequestsPerMinute: number;
   /** A request must carry one of these. */
   originSecrets: string[];
+  tokenRules: TokenRules;
   clock: Clock;
   logger: Logger;
 }

@@ -3,13 +3,14 @@ import type { ZodType } from 'zod';
 import { Problem } from '../../shared/http/problems.ts';
 import type { Route } from '../../shared/http/routes.ts';
 import { LARGEST_BODY_BYTES } from '../../shared/http/schemas.ts';
+import type { TokenRules } from '../../shared/http/token-rules.ts';
 import type { Caller } from '../../shared/ledger/access.ts';
 import { describeIssues } from '../../shared/runtime/issues.ts';
 import { callerOf } from './caller.ts';
 
-export function readCaller({ requestContext }: APIGatewayProxyEventV2): Caller {
+export function readCaller({ requestContext }: APIGatewayProxyEventV2, rules: TokenRules): Caller {
   const { authorizer } = requestContext as Partial<APIGatewayProxyEventV2WithJWTAuthorizer['requestContext']>;
-  return callerOf(authorizer?.jwt.claims);
+  return callerOf(rules, authorizer?.jwt.claims);
 }
 
 /** Everything that a route declares, validated. */

@@ -37,7 +37,7 @@ export interface EdgeProps {
   originSecret: string;
   site: Site;
   siteBucket: IBucket;
-  webAclArn: string;
+  webAclArn?: string;
 }
 
 /** The one public address, for the site and the API. */
@@ -71,6 +71,7 @@ export class Edge extends Construct {
       'CFR3',
       "The gateway logs every API request, and the site holds nothing of a customer's.",
     );
+    if (!props.webAclArn) exempt(this.distribution, 'CFR2', 'The setting "firewall" is off.');
     if (!countries)
       exempt(
         this.distribution,

@@ -1,9 +1,7 @@
-import { Stack } from 'aws-cdk-lib';
 import { AccessLogFormat } from 'aws-cdk-lib/aws-apigateway';
 import { HttpApi, HttpMethod, HttpRoute, HttpRouteKey, LogGroupLogDestination } from 'aws-cdk-lib/aws-apigatewayv2';
 import { HttpJwtAuthorizer } from 'aws-cdk-lib/aws-apigatewayv2-authorizers';
 import { HttpLambdaIntegration } from 'aws-cdk-lib/aws-apigatewayv2-integrations';
-import type { IUserPool, IUserPoolClient } from 'aws-cdk-lib/aws-cognito';
 import type { IFunction } from 'aws-cdk-lib/aws-lambda';
 import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
@@ -12,6 +10,7 @@ import { NAMED_ROUTES } from '../../shared/http/routes.ts';
 import type { Settings } from '../targets.ts';
 import { exempt } from './exempt.ts';
 import { removalPolicy } from './removal.ts';
+import type { TokenIssuer } from './token-issuer.ts';
 
 // No header, query or body, so no token or reference.
 const ACCESS_LOG_FIELDS = {
@@ -26,15 +25,14 @@ const ACCESS_LOG_FIELDS = {
 export interface GatewayProps {
   settings: Settings;
   handler: IFunction;
-  userPool: IUserPool;
-  client: IUserPoolClient;
+  issuer: TokenIssuer;
 }
 
 /** The HTTP API. Every route in the route table needs a token unless it is marked public. */
 export class Gateway extends Construct {
   readonly api: HttpApi;
 
-  constructor(scope: Construct, id: string, { settings, handler, userPool, client }: GatewayProps) {
+  constructor(scope: Construct, id: string, { settings, handler, issuer }: GatewayProps) {
     super(scope, id);
     this.api = new HttpApi(this, 'Api', { apiName: qualifiedName(settings.stage, 'api'), createDefaultStage: false });
     const accessLogs = new LogGroup(this, 'AccessLogs', {
@@ -53,8 +51,7 @@ export class Gateway extends Construct {
       },
     });
 
-    const issuer = `https://cognito-idp.${Stack.of(this).region}.amazonaws.com/${userPool.userPoolId}`;
-    const authorizer = new HttpJwtAuthorizer('Users', issuer, { jwtAudience: [client.userPoolClientId] });
+    const authorizer = new HttpJwtAuthorizer('Users', issuer.url, { jwtAudience: [issuer.audience] });
     const common = {
       httpApi: this.api,
       integration: new HttpLambdaIntegration('Handler', handler, { scopePermissionToRoute: false }),

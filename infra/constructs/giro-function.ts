@@ -16,6 +16,7 @@ import type { Alarms } from '../stacks/alarms-stack.ts';
 import type { Settings } from '../targets.ts';
 import { type CacheAccess, grantCacheAccess } from './cache-access.ts';
 import { exempt } from './exempt.ts';
+import { grantOwnKey } from './own-key.ts';
 import { removalPolicy } from './removal.ts';
 
 /** What every construct of a stage is given. */
@@ -36,7 +37,7 @@ export interface GiroFunctionProps extends Surroundings {
 
 const bundledFolders = new Set<string>();
 
-/** A function with its own log group, role and alarms. The role starts with the right to write that log, and no other. */
+/** A function with its own log group, role and alarms. The role starts with no right to any data. */
 export class GiroFunction extends Construct {
   readonly lambda: LambdaFunction;
   readonly role: Role;
@@ -54,6 +55,7 @@ export class GiroFunction extends Construct {
     });
     this.role = new Role(this, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
     logGroup.grantWrite(this.role);
+    grantOwnKey(this.role, settings);
 
     this.lambda = new LambdaFunction(this, 'Function', {
       functionName: qualifiedName(settings.stage, this.name),

@@ -1,5 +1,6 @@
 import { AttributeType, BillingMode, ProjectionType, StreamViewType, Table } from 'aws-cdk-lib/aws-dynamodb';
 import { type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { Construct } from 'constructs';
 import { OWNER_INDEX, UNFINISHED_INDEX } from '../../shared/store/keys.ts';
 import type { Alarms } from '../stacks/alarms-stack.ts';
@@ -7,7 +8,11 @@ import { removalPolicy } from './removal.ts';
 
 /** One bank's entries, transfers and receipts. It has no TTL: a receipt that expired would let a credit post twice. */
 export class LedgerTable extends Table {
-  constructor(scope: Construct, id: string, props: { bank: string; retainData: boolean; alarms: Alarms }) {
+  constructor(
+    scope: Construct,
+    id: string,
+    props: { bank: string; retainData: boolean; alarms: Alarms; encryptionKey?: IKey },
+  ) {
     super(scope, id, {
       partitionKey: { name: 'pk', type: AttributeType.STRING },
       sortKey: { name: 'sk', type: AttributeType.NUMBER },
@@ -15,6 +20,7 @@ export class LedgerTable extends Table {
       // Changing this later would replace the stream, and lose the steps that are in it.
       stream: StreamViewType.NEW_AND_OLD_IMAGES,
       pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: true },
+      encryptionKey: props.encryptionKey,
       deletionProtection: props.retainData,
       removalPolicy: removalPolicy(props),
     });

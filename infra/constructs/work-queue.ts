@@ -1,5 +1,6 @@
 import { Duration, Stack } from 'aws-cdk-lib';
 import { type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import type { IKey } from 'aws-cdk-lib/aws-kms';
 import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
 import { DeduplicationScope, FifoThroughputLimit, Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
@@ -20,6 +21,7 @@ export interface WorkQueueProps {
   /** AWS advises 6, so that a throttled batch has time to be tried again. */
   visibilityFactor: number;
   retainData: boolean;
+  encryptionKey?: IKey;
 }
 
 /** A high-throughput FIFO queue with its dead-letter queue and alarms, for an idempotent consumer. */
@@ -35,7 +37,8 @@ export class WorkQueue extends Construct {
       fifo: true,
       deduplicationScope: DeduplicationScope.MESSAGE_GROUP,
       fifoThroughputLimit: FifoThroughputLimit.PER_MESSAGE_GROUP_ID,
-      encryption: QueueEncryption.SQS_MANAGED,
+      encryption: props.encryptionKey ? QueueEncryption.KMS : QueueEncryption.SQS_MANAGED,
+      encryptionMasterKey: props.encryptionKey,
       enforceSSL: true,
       removalPolicy: removalPolicy(props),
     };

@@ -2,6 +2,7 @@ import { Alarm, type IMetric, TreatMissingData } from 'aws-cdk-lib/aws-cloudwatc
 import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
 import { PolicyStatement, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Topic } from 'aws-cdk-lib/aws-sns';
+import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import type { Construct } from 'constructs';
 import { qualifiedName } from '../../shared/deployment.ts';
 import { ALARM_KINDS, type AlarmKind, type AlarmKindName } from '../alarm-kinds.ts';
@@ -43,6 +44,7 @@ export class AlarmsStack extends GiroStack implements Alarms {
         conditions: { StringEquals: { 'aws:SourceAccount': this.account } },
       }),
     );
+    if (settings.alarmEmail) this.topic.addSubscription(new EmailSubscription(settings.alarmEmail));
     this.addOutputs({ TopicArn: this.topic.topicArn });
   }
 

@@ -1,8 +1,9 @@
 import { Duration } from 'aws-cdk-lib';
-import { type IUserPool, UserPoolClient } from 'aws-cdk-lib/aws-cognito';
+import type { IUserPool } from 'aws-cdk-lib/aws-cognito';
 import { Secret } from 'aws-cdk-lib/aws-secretsmanager';
 import type { Construct } from 'constructs';
 import type { ApiOutputs } from '../../shared/deployment.ts';
+import type { TokenRules } from '../../shared/http/token-rules.ts';
 import { OWNER_INDEX } from '../../shared/store/keys.ts';
 import type { CacheAccess } from '../constructs/cache-access.ts';
 import { Edge } from '../constructs/edge.ts';
@@ -10,35 +11,29 @@ import { exempt } from '../constructs/exempt.ts';
 import { Gateway } from '../constructs/gateway.ts';
 import { GiroFunction, type Surroundings } from '../constructs/giro-function.ts';
 import { SiteBucket } from '../constructs/site-bucket.ts';
+import { cognitoIssuer, type TokenIssuer } from '../constructs/token-issuer.ts';
 import { buildSite } from '../site.ts';
 import { GiroStack } from './giro-stack.ts';
 import { type LedgerStack, tableNamesOf } from './ledger-stack.ts';
 
 export interface ApiStackProps extends Surroundings {
-  userPool: IUserPool;
+  users: IUserPool | TokenIssuer;
   ledgers: LedgerStack[];
-  cache: CacheAccess;
-  webAclArn: string;
+  cache?: CacheAccess;
+  webAclArn?: string;
 }
 
 /** The front door: the distribution, the site, the app client, the HTTP API and the function behind it. */
 export class ApiStack extends GiroStack {
   constructor(scope: Construct, props: ApiStackProps) {
-    const { settings, userPool, webAclArn } = props;
+    const { settings, users, webAclArn } = props;
     super(scope, 'api', { settings, description: "Giro's distribution, site and HTTP API" });
-    const client = new UserPoolClient(this, 'Client', {
-      userPool,
-      authFlows: { userSrp: true, adminUserPassword: true },
-      disableOAuth: true,
-      preventUserExistenceErrors: true,
-      // The gateway does not notice a revoked token, so this is how long one stays good.
-      accessTokenValidity: Duration.hours(1),
-    });
+    const issuer = 'audience' in users ? users : cognitoIssuer(this, users);
 
     // Edges take minutes to learn a new secret. So the function takes the one before it too, and is updated first.
     const originSecret = this.originSecret(settings.originSecretGeneration);
-    const api = this.apiFunction(props, [originSecret, this.originSecret(settings.originSecretGeneration - 1)]);
-    const gateway = new Gateway(this, 'Gateway', { settings, handler: api.lambda, userPool, client });
+    const api = this.apiFunction(props, issuer, [originSecret, this.originSecret(settings.originSecretGeneration - 1)]);
+    const gateway = new Gateway(this, 'Gateway', { settings, handler: api.lambda, issuer });
     // The function answers its own errors with a 500, so Lambda does not count them.
     api.alarmOn('api-errors', gateway.api.metricServerError());
 
@@ -61,12 +56,18 @@ export class ApiStack extends GiroStack {
       DistributionDomainName: distribution.distributionDomainName,
       SiteBucket: siteBucket.bucketName,
       ApiId: gateway.api.apiId,
-      ClientId: client.userPoolClientId,
+      Audience: issuer.audience,
+      HasUserPool: String(issuer !== users),
+      HasCache: String(settings.cache),
       Banks: settings.banks.join(','),
     });
   }
 
-  private apiFunction({ settings, alarms, cache, ledgers }: ApiStackProps, originSecrets: string[]): GiroFunction {
+  private apiFunction(
+    { settings, alarms, cache, ledgers }: ApiStackProps,
+    { accessToken, operator }: TokenRules,
+    originSecrets: string[],
+  ): GiroFunction {
     const api = new GiroFunction(this, 'Api', {
       settings,
       alarms,
@@ -78,6 +79,7 @@ export class ApiStack extends GiroStack {
         TABLE_NAMES: tableNamesOf(this, ledgers),
         OVERDUE_AFTER_SECONDS: String(settings.overdueAfter.toSeconds()),
         CUSTOMER_REQUESTS_PER_MINUTE: String(settings.customerRequestsPerMinute),
+        TOKEN_RULES: JSON.stringify({ accessToken, operator }),
         // From inside the VPC it could reach Secrets Manager only through a paid endpoint.
         ORIGIN_SECRETS: originSecrets.join(','),
       },

@@ -1,30 +1,21 @@
-import { GatewayVpcEndpointAwsService, Peer, Port, SecurityGroup, SubnetType, Vpc } from 'aws-cdk-lib/aws-ec2';
+import { Peer, Port, SecurityGroup } from 'aws-cdk-lib/aws-ec2';
 import { CfnServerlessCache, CfnUser, CfnUserGroup } from 'aws-cdk-lib/aws-elasticache';
 import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { Construct } from 'constructs';
 import { ACCESS_STRING } from '../../shared/cache/access.ts';
 import { cacheName } from '../../shared/deployment.ts';
 import type { CacheAccess } from '../constructs/cache-access.ts';
-import { exempt } from '../constructs/exempt.ts';
+import { cacheNetwork } from '../constructs/cache-network.ts';
 import type { Settings } from '../targets.ts';
 import { GiroStack } from './giro-stack.ts';
 
-/** ElastiCache Serverless for Valkey, in subnets with no way out but to DynamoDB. All that it holds may be lost. */
+/** ElastiCache Serverless for Valkey, in subnets that need no way out but to DynamoDB. All that it holds may be lost. */
 export class CacheStack extends GiroStack {
   readonly access: CacheAccess;
 
   constructor(scope: Construct, settings: Settings) {
     super(scope, 'cache', { settings, description: "Giro's cache and its network" });
-    const vpc = new Vpc(this, 'Network', {
-      maxAzs: 2,
-      natGateways: 0,
-      subnetConfiguration: [{ name: 'isolated', subnetType: SubnetType.PRIVATE_ISOLATED }],
-      gatewayEndpoints: { DynamoDB: { service: GatewayVpcEndpointAwsService.DYNAMODB } },
-      // Nothing uses the default group, and restricting it takes a function with wide rights.
-      restrictDefaultSecurityGroup: false,
-    });
-    exempt(vpc, 'VPC7', 'No traffic can enter or leave, except to DynamoDB.');
-
+    const vpc = cacheNetwork(this, settings.own.vpc);
     const clients = new SecurityGroup(this, 'Clients', {
       vpc,
       allowAllOutbound: false,
@@ -33,7 +24,7 @@ export class CacheStack extends GiroStack {
     const server = new SecurityGroup(this, 'Server', { vpc, allowAllOutbound: false, description: 'The cache' });
     // Cluster clients also connect to the reader's port.
     clients.connections.allowTo(server, Port.tcpRange(6379, 6380), 'Valkey');
-    clients.addEgressRule(Peer.anyIpv4(), Port.HTTPS, 'DynamoDB, which is the only route there is');
+    clients.addEgressRule(Peer.anyIpv4(), Port.HTTPS, 'DynamoDB');
 
     const name = cacheName(settings.stage);
     // For IAM, a user's name must equal its id.

@@ -1,4 +1,4 @@
-import { CfnOutput, Stack, type StackProps } from 'aws-cdk-lib';
+import { CfnOutput, PermissionsBoundary, Stack, type StackProps } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
 import { qualifiedName } from '../../shared/deployment.ts';
 import type { Settings } from '../targets.ts';
@@ -12,9 +12,13 @@ export interface GiroStackProps extends StackProps {
 /** By default it names no account or Region, so it synthesizes with no credentials and deploys wherever the shell points. */
 export class GiroStack extends Stack {
   constructor(scope: Construct, name: string, { settings, holdsData = false, ...props }: GiroStackProps) {
+    const { permissionsBoundary } = settings.own;
     super(scope, qualifiedName(settings.stage, name), {
       ...props,
       terminationProtection: holdsData && settings.retainData,
+      permissionsBoundary: permissionsBoundary ? PermissionsBoundary.fromName(permissionsBoundary) : undefined,
+      // CloudFormation passes a stack's tags on to its resources.
+      tags: settings.tags,
     });
   }
 

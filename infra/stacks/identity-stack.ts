@@ -1,7 +1,7 @@
 import { AccountRecovery, Mfa, UserPool } from 'aws-cdk-lib/aws-cognito';
 import type { Construct } from 'constructs';
 import type { IdentityOutputs } from '../../shared/deployment.ts';
-import { OPERATOR_GROUP } from '../../shared/http/routes.ts';
+import { OPERATOR_GROUP } from '../../shared/http/token-rules.ts';
 import { exempt } from '../constructs/exempt.ts';
 import { removalPolicy } from '../constructs/removal.ts';
 import type { Settings } from '../targets.ts';

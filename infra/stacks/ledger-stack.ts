@@ -5,6 +5,7 @@ import { type LedgerOutputs, ledgerStackName } from '../../shared/deployment.ts'
 import { exempt } from '../constructs/exempt.ts';
 import type { Surroundings } from '../constructs/giro-function.ts';
 import { LedgerTable } from '../constructs/ledger-table.ts';
+import { ownKey } from '../constructs/own-key.ts';
 import { removalPolicy } from '../constructs/removal.ts';
 import { WorkQueue } from '../constructs/work-queue.ts';
 import { GiroStack } from './giro-stack.ts';
@@ -24,15 +25,18 @@ export class LedgerStack extends GiroStack {
       holdsData: true,
     });
     this.bank = bank;
-    this.table = new LedgerTable(this, 'Table', { ...settings, alarms, bank });
+    const encryptionKey = ownKey(this, settings);
+    this.table = new LedgerTable(this, 'Table', { ...settings, alarms, bank, encryptionKey });
     this.steps = new WorkQueue(this, 'Steps', {
       ...settings,
       alarms,
+      encryptionKey,
       name: `${bank}-steps`,
       consumerTimeout: Duration.seconds(20),
     });
     this.failedBatches = new Bucket(this, 'FailedBatches', {
-      encryption: BucketEncryption.S3_MANAGED,
+      encryption: encryptionKey ? BucketEncryption.KMS : BucketEncryption.S3_MANAGED,
+      encryptionKey,
       blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
       enforceSSL: true,
       removalPolicy: removalPolicy(settings),

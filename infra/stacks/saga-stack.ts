@@ -12,7 +12,7 @@ import type { LedgerStack } from './ledger-stack.ts';
 export class SagaStack extends GiroStack {
   constructor(
     scope: Construct,
-    { ledgers, cache, ...surroundings }: Surroundings & { ledgers: LedgerStack[]; cache: CacheAccess },
+    { ledgers, cache, ...surroundings }: Surroundings & { ledgers: LedgerStack[]; cache?: CacheAccess },
   ) {
     super(scope, 'saga', { ...surroundings, description: "The functions that carry out Giro's transfers" });
     for (const ledger of ledgers) {
@@ -20,7 +20,7 @@ export class SagaStack extends GiroStack {
       new Relay(bank, 'Relay', { ...surroundings, ledger, destinations: ledgers });
       new Teller(bank, 'Teller', { ...surroundings, ledger });
       new Watchdog(bank, 'Watchdog', { ...surroundings, ledger, destinations: ledgers });
-      new CacheWriter(bank, 'CacheWriter', { ...surroundings, ledger, cache });
+      if (cache) new CacheWriter(bank, 'CacheWriter', { ...surroundings, ledger, cache });
     }
   }
 }

@@ -17,6 +17,9 @@ export class CacheUnavailable extends Error {
   override readonly name = 'CacheUnavailable';
 }
 
+/** For a stage whose cache is switched off. To callers, that is one more way of being unavailable. */
+export const NO_CACHE: Cache = { run: () => Promise.reject(new CacheUnavailable('this stage has no cache')) };
+
 /** For a call that nothing depends on: gives undefined if the cache is unavailable. */
 export async function ifAvailable<Result>(call: Promise<Result> | undefined): Promise<Result | undefined> {
   try {

@@ -3,15 +3,17 @@ import * as z from 'zod';
 import { systemClock } from '../runtime/clock.ts';
 import { readEnvironment } from '../runtime/environment.ts';
 import { CACHE_TROUBLE } from './access.ts';
+import { type Cache, NO_CACHE } from './cache.ts';
 import { iamToken } from './iam-token.ts';
 import { Valkey } from './valkey.ts';
 
 /** A function's cache. With `CACHE_IAM_NAME`, it signs in as its role; without, with the password in the URL. */
-export async function cacheFromEnvironment(deadlineMs: number, logger: Logger): Promise<Valkey> {
+export async function cacheFromEnvironment(deadlineMs: number, logger: Logger): Promise<Cache> {
   const { CACHE_URL: url, CACHE_IAM_NAME: cacheName } = readEnvironment({
-    CACHE_URL: z.url(),
+    CACHE_URL: z.url().optional(),
     CACHE_IAM_NAME: z.string().optional(),
   });
+  if (url === undefined) return NO_CACHE;
   const cache = new Valkey({
     url,
     password: cacheName === undefined ? undefined : () => signAsRole(cacheName, new URL(url).username),

@@ -151,8 +151,5 @@ export const NAMED_ROUTES = Object.entries(ROUTES) as [RouteName, Route][];
 
 export type ResponseOf<Name extends RouteName> = z.output<(typeof ROUTES)[Name]['response']>;
 
-/** The Cognito group whose members are operators. */
-export const OPERATOR_GROUP = 'operators';
-
 /** CloudFront adds this header to every request that it passes to the API. */
 export const ORIGIN_SECRET_HEADER = 'x-origin-secret';

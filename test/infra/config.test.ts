@@ -26,9 +26,22 @@ describe('the configuration', () => {
       { domain: { name: 'pay.example.com', certificateArn: 'arn:aws:acm:eu-west-1:000000000000:certificate/x' } },
       /in us-east-1/,
     ],
+    [{ stage: 'sandbox' }, /the sandbox's own name/],
+    [{ otherStages: { prod: { retaindata: false } } }, /otherStages.prod: .*retaindata/],
+    [{ otherStages: { dev: {} } }, /"dev" is the usual stage/],
+    [{ own: { kmsKeyArn: 'alias/ours' } }, /own.kmsKeyArn: must be a key's ARN/],
+    [{ own: { vpc: { id: 'vpc-1', subnetIds: ['subnet-1'] } } }, /own.vpc.subnetIds/],
+    [{ own: { issuer: { url: 'https://id.example.com', audience: 'giro' } } }, /own.issuer.accessToken/],
     [{ tellerConcurrency: 1 }, /tellerConcurrency/],
   ])('refuses %j and names the cause', (change, cause) => {
     expect(() => parseConfig({ ...least, ...change })).toThrow(cause);
+  });
+
+  it('gives another stage the usual settings with its own differences, and has no stage by a misspelt name', () => {
+    const context = { ...least, tellerConcurrency: 3, otherStages: { prod: { cache: false } } };
+    expect(parseConfig(context)).toMatchObject({ stage: 'dev', cache: true });
+    expect(parseConfig(context, 'prod')).toMatchObject({ stage: 'prod', cache: false, tellerConcurrency: 3 });
+    expect(() => parseConfig(context, 'prdo')).toThrow('cdk.json has no stage "prdo". It has: dev, prod');
   });
 
   it("fits CloudFormation's and Lambda's limits at its largest", () => {
@@ -41,7 +54,9 @@ describe('the configuration', () => {
 
 describe('the sandbox', () => {
   it('differs from AWS only in what its page lists', () => {
-    const [aws, sandbox] = [undefined, 'redis://cache'].map((url) => settingsFor(parseConfig(least), url));
+    const [aws, sandbox] = [undefined, 'redis://cache'].map((url) =>
+      settingsFor(parseConfig({ ...least, cache: false, own: { permissionsBoundary: 'ours' } }), url),
+    );
     const differing = Object.keys(sandbox).filter(
       (name) => JSON.stringify(sandbox[name]) !== JSON.stringify(aws[name]),
     );

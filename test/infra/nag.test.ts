@@ -2,7 +2,7 @@ import { Stack } from 'aws-cdk-lib';
 import { Queue } from 'aws-cdk-lib/aws-sqs';
 import { AwsSolutionsChecks } from 'cdk-nag';
 import { describe, expect, it } from 'vitest';
-import { giroApp } from '../support/synth.ts';
+import { ALL_OWN, giroApp } from '../support/synth.ts';
 
 function violationsIn(app) {
   app.synth();
@@ -15,6 +15,11 @@ function violationsIn(app) {
 describe('cdk-nag', () => {
   it('finds nothing that has no exemption', () => {
     expect(violationsIn(giroApp())).toEqual([]);
+  });
+
+  it("finds nothing with a team's own parts, or with parts switched off", () => {
+    expect(violationsIn(giroApp(ALL_OWN))).toEqual([]);
+    expect(violationsIn(giroApp({ cache: false, firewall: false }))).toEqual([]);
   });
 
   it('would find a careless resource in any stack, as no exemption covers a whole one', () => {

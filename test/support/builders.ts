@@ -1,6 +1,7 @@
 import { Logger } from '@aws-lambda-powertools/logger';
 import { marshall } from '@aws-sdk/util-dynamodb';
-import { CacheUnavailable } from '../../shared/cache/cache.ts';
+import { NO_CACHE } from '../../shared/cache/cache.ts';
+import { COGNITO_RULES } from '../../shared/http/token-rules.ts';
 import { transferId } from '../../shared/ledger/ids.ts';
 
 export const NOW = '2030-01-01T12:00:00.000Z';
@@ -98,10 +99,11 @@ export function recordingSource() {
   };
 }
 
-/** The API's options, but for its tables and clock. By default its cache is down. */
+/** The API's options, but for its tables and clock. By default it has no cache. */
 export const API_DEFAULTS = {
   logger: silentLogger,
-  cache: { run: () => Promise.reject(new CacheUnavailable('there is none')) },
+  cache: NO_CACHE,
+  tokenRules: COGNITO_RULES,
   customerRequestsPerMinute: 1200,
   originSecrets: ['secret', 'older secret'],
 };

@@ -37,3 +37,21 @@ export function synthesize(options) {
     },
   };
 }
+
+/** The settings of a team that brings all that it can. */
+export const ALL_OWN = {
+  alarmEmail: 'alarms@example.com',
+  logRetentionDays: 365,
+  tags: { team: 'payments' },
+  own: {
+    vpc: { id: 'vpc-0123456789abcdef0', subnetIds: ['subnet-0123456789abcdef0', 'subnet-0123456789abcdef1'] },
+    issuer: {
+      url: 'https://id.example.com',
+      audience: 'giro-api',
+      accessToken: { claim: 'scope', has: 'giro' },
+      operator: { claim: 'roles', has: 'giro-operator' },
+    },
+    kmsKeyArn: 'arn:aws:kms:eu-west-1:000000000000:key/00000000-0000-0000-0000-000000000000',
+    permissionsBoundary: 'team-boundary',
+  },
+};

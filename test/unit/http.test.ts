@@ -3,6 +3,7 @@ import { callerOf } from '../../functions/api/caller.ts';
 import { readRequest } from '../../functions/api/request.ts';
 import { preferredWaitSeconds } from '../../functions/api/wait.ts';
 import { ROUTES } from '../../shared/http/routes.ts';
+import { COGNITO_RULES } from '../../shared/http/token-rules.ts';
 import { apiEvent } from '../support/builders.ts';
 
 describe('the caller', () => {
@@ -17,15 +18,29 @@ describe('the caller', () => {
     ['[a,operators]', false],
     [['not-operators'], false],
   ])('with the groups %j is an operator: %s', (groups, isOperator) => {
-    expect(callerOf({ sub: 'a', token_use: 'access', 'cognito:groups': groups })).toEqual({ id: 'a', isOperator });
+    expect(callerOf(COGNITO_RULES, { sub: 'a', token_use: 'access', 'cognito:groups': groups })).toEqual({
+      id: 'a',
+      isOperator,
+    });
   });
 
   it.each([{ sub: 'a', token_use: 'id' }, { sub: 'a' }, { token_use: 'access' }, undefined])(
     'is refused with the claims %j',
     (claims) => {
-      expect(() => callerOf(claims)).toThrow(expect.objectContaining({ code: 'unauthorized' }));
+      expect(() => callerOf(COGNITO_RULES, claims)).toThrow(expect.objectContaining({ code: 'unauthorized' }));
     },
   );
+});
+
+describe("a caller from a team's own issuer", () => {
+  const rules = { accessToken: { claim: 'scope', has: 'giro' }, operator: { claim: 'roles', has: 'giro-operator' } };
+
+  it("is read by that issuer's rules, and not by Cognito's", () => {
+    const claims = { sub: 'a', scope: 'openid giro', 'cognito:groups': '[operators]' };
+    expect(callerOf(rules, claims)).toEqual({ id: 'a', isOperator: false });
+    expect(callerOf(rules, { ...claims, roles: '[giro-operator]' }).isOperator).toBe(true);
+    expect(() => callerOf(rules, { sub: 'a', token_use: 'access', scope: 'openid girobank' })).toThrow(/access token/);
+  });
 });
 
 describe('a transfer request', () => {

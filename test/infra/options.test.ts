@@ -1,0 +1,102 @@
+import { describe, expect, it } from 'vitest';
+import { ALL_OWN, synthesize } from '../support/synth.ts';
+
+const typesIn = ({ resources }) => resources.map(({ Type }) => Type).join(' ');
+
+describe("a team's own", () => {
+  const stage = synthesize(ALL_OWN);
+  const { vpc, issuer, kmsKeyArn } = ALL_OWN.own;
+  const propertiesOf = (type) => stage.ofType(type).map(({ Properties }) => Properties);
+
+  it('VPC holds the cache and its clients', () => {
+    expect(typesIn(stage)).not.toMatch(/EC2::(VPC|Subnet)/);
+    expect(propertiesOf('ElastiCache::ServerlessCache')[0].SubnetIds).toEqual(vpc.subnetIds);
+    expect(propertiesOf('EC2::SecurityGroup').map(({ VpcId }) => VpcId)).toEqual([vpc.id, vpc.id]);
+    expect(stage.functions.flatMap(({ Properties }) => Properties.VpcConfig ?? [])).toMatchObject(
+      Array(3).fill({ SubnetIds: vpc.subnetIds }),
+    );
+  });
+
+  it('issuer replaces the user pool', () => {
+    expect(typesIn(stage)).not.toContain('Cognito');
+    expect(propertiesOf('ApiGatewayV2::Authorizer')[0].JwtConfiguration).toEqual({
+      Issuer: issuer.url,
+      Audience: [issuer.audience],
+    });
+    const { Variables } = stage.functions.find(({ Properties }) => Properties.FunctionName === 'giro-dev-api')
+      .Properties.Environment;
+    expect(JSON.parse(Variables.TOKEN_RULES)).toEqual({ accessToken: issuer.accessToken, operator: issuer.operator });
+  });
+
+  it("key encrypts every bank's data, and every function may use it through those services", () => {
+    const stores = stage.resources.filter(
+      ({ stack, Type }) => stack.includes('ledger') && /::(Table|Queue|Bucket)$/.test(Type),
+    );
+    expect(stores.map((store) => JSON.stringify(store).includes(kmsKeyArn))).toEqual(Array(8).fill(true));
+    for (const { Properties } of stage.functions) {
+      const policy = propertiesOf('IAM::Policy').find(({ Roles }) => Roles[0].Ref === Properties.Role['Fn::GetAtt'][0]);
+      expect(policy.PolicyDocument.Statement).toContainEqual(
+        expect.objectContaining({
+          Action: ['kms:Decrypt', 'kms:GenerateDataKey'],
+          Resource: kmsKeyArn,
+          Condition: expect.anything(),
+        }),
+      );
+    }
+  });
+
+  it("boundary is on every role, CDK's own included", () => {
+    const roles = propertiesOf('IAM::Role');
+    expect(roles.length).toBeGreaterThan(stage.functions.length);
+    for (const role of roles) expect(JSON.stringify(role.PermissionsBoundary)).toContain(':policy/team-boundary');
+  });
+
+  it('tags are on every stack', () => {
+    expect(stage.stacks.map(({ tags }) => tags)).toEqual(stage.stacks.map(() => ALL_OWN.tags));
+  });
+
+  it('log retention is on every log group', () => {
+    expect(new Set(propertiesOf('Logs::LogGroup').map(({ RetentionInDays }) => RetentionInDays))).toEqual(
+      new Set([365]),
+    );
+  });
+
+  it('address gets the alarms', () => {
+    expect(propertiesOf('SNS::Subscription')).toMatchObject([{ Protocol: 'email', Endpoint: ALL_OWN.alarmEmail }]);
+  });
+});
+
+describe('switched off', () => {
+  const stage = synthesize({ cache: false, firewall: false });
+
+  it('the cache leaves no network, and no function that writes or reads it', () => {
+    expect(typesIn(stage)).not.toMatch(/ElastiCache|EC2/);
+    expect(JSON.stringify(stage.functions)).not.toMatch(/cache-writer|CACHE_URL|VpcConfig/);
+  });
+
+  it('the firewall leaves nothing in another Region', () => {
+    expect(stage.ofType('CloudFront::Distribution')[0].Properties.DistributionConfig).not.toHaveProperty('WebACLId');
+    expect(new Set(stage.stacks.map(({ environment }) => environment.region))).toEqual(new Set(['unknown-region']));
+  });
+});
+
+it('two stages can share an account: no name that must be unique is in both', () => {
+  const UNIQUE =
+    /"(?:FunctionName|AlarmName|DashboardName|ServerlessCacheName|UserId|UserGroupId|Name)":("[^"]*"|\{"Fn::Join".*?\]\]\})/g;
+  function namesIn({ stacks, resources }) {
+    const named = resources.filter(({ Type }) =>
+      /Function$|Dashboard|ElastiCache|CloudFront::(?!Distribution)/.test(Type),
+    );
+    return [
+      ...stacks.flatMap(({ stackName, template }) => [
+        stackName,
+        ...Object.values(template.Outputs ?? {}).flatMap(({ Export }) => Export?.Name ?? []),
+      ]),
+      ...resources.flatMap(({ Properties }) => Properties?.AlarmName ?? []),
+      ...[...JSON.stringify(named).matchAll(UNIQUE)].map(([, name]) => name),
+    ];
+  }
+  const [dev, prod] = ['dev', 'prod'].map((stage) => namesIn(synthesize({ stage })));
+  expect(dev.length).toBeGreaterThan(80);
+  expect(dev.filter((name) => prod.includes(name))).toEqual([]);
+});
