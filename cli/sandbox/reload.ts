@@ -27,14 +27,20 @@ async function watch(copies: DeployedFunction[], say: (line: string) => void): P
   const { kind } = copies[0] as DeployedFunction;
   const lambda = new LambdaClient();
   let liveHash: string | undefined;
+  let lastError: string | undefined;
 
   async function goLive({ errors, outputFiles }: BuildResult): Promise<void> {
     const [bundle] = outputFiles ?? [];
     if (errors.length > 0 || bundle === undefined) {
-      say(
-        `${kind} does not build, so its old code stays live:\n${(await formatMessages(errors, { kind: 'error' })).join('')}`,
-      );
-    } else if (bundle.hash !== liveHash) {
+      // One error, and once: while `npm ci` replaces the packages there are thousands.
+      const [first] = await formatMessages(errors.slice(0, 1), { kind: 'error' });
+      const place = errors[0]?.location?.file;
+      if (lastError === undefined || (first !== lastError && !place?.includes('node_modules')))
+        say(`${kind} does not build, so its old code stays live:\n${first}`);
+      lastError = first;
+      return;
+    }
+    if (bundle.hash !== liveHash || lastError !== undefined) {
       const ZipFile = zipSync({ [BUNDLE_FILE]: bundle.contents }, { level: 1 });
       await Promise.all(
         copies.map(({ lambdaName }) =>
@@ -43,6 +49,7 @@ async function watch(copies: DeployedFunction[], say: (line: string) => void): P
       );
       if (liveHash !== undefined) say(`Reloaded ${copies.map(({ name }) => name).join(', ')}`);
       liveHash = bundle.hash;
+      lastError = undefined;
     }
   }
 
