@@ -5,7 +5,6 @@ import { addLedgerCommands } from './menu/ledger.ts';
 import { addOperationCommands } from './menu/operations.ts';
 import { addSandboxCommands } from './menu/sandbox.ts';
 import { printable } from './output.ts';
-import { Interrupted } from './undo.ts';
 
 const giro = new Command('giro')
   .description('Runs, uses and checks Giro. Commands address the sandbox unless --stage names a stage on AWS.')
@@ -26,5 +25,4 @@ try {
 } catch (error) {
   console.error(error instanceof Failure ? printable(error.message) : error);
   process.exitCode = 1;
-  if (error instanceof Interrupted) process.exit();
 }

@@ -4,22 +4,22 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export type Undo = (step: () => Promise<unknown>) => void;
 
-/** Runs `work`, and then the steps that it registered, last first. They also run if it fails, and on Ctrl-C. */
-export async function withUndo<Result>(work: (undo: Undo) => Promise<Result>): Promise<Result> {
+/**
+ * Runs `work`, and then the steps that it registered, last first, whether or not it failed.
+ * Ctrl-C only asks it to stop, through `interrupted`: undoing a step that is still being taken would not hold.
+ */
+export async function withUndo<Result>(
+  work: (undo: Undo, interrupted: AbortSignal) => Promise<Result>,
+): Promise<Result> {
   const steps: (() => Promise<unknown>)[] = [];
-  let interrupt = (): void => undefined;
-  const interrupted = new Promise<never>((_, reject) => {
-    interrupt = () => reject(new Interrupted('Interrupted.'));
-  });
+  const interruption = new AbortController();
+  const interrupt = (): void => interruption.abort(new Failure('Interrupted.'));
   for (const signal of SIGNALS) process.on(signal, interrupt);
   try {
-    return await Promise.race([work((step) => steps.push(step)), interrupted]);
+    return await work((step) => steps.push(step), interruption.signal);
   } finally {
-    for (let step = steps.pop(); step; step = steps.pop())
+    for (const step of steps.toReversed())
       await step().catch((error) => console.error(`Could not undo a step: ${error}`));
     for (const signal of SIGNALS) process.off(signal, interrupt);
   }
 }
-
-/** The work is still running when this is thrown, so the process must end. */
-export class Interrupted extends Failure {}

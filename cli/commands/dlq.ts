@@ -64,9 +64,10 @@ async function change(
 }
 
 export function redrive(ids: string[], options: ChangeOptions & { rate: number }): Promise<void> {
-  return change('redrive', ids, options, async ({ held, isComplete }) => {
-    const { redriven, failed } = await redriveAll(held, options.rate, systemClock);
+  return change('redrive', ids, options, async ({ held, isComplete, interrupted }) => {
+    const { redriven, failed } = await redriveAll(held, options.rate, systemClock, interrupted);
     print(options, { redriven, failed, isComplete }, `Redrove ${redriven.length}.${isComplete ? '' : ` ${NOT_ALL}`}`);
+    interrupted.throwIfAborted();
     if (failed.length > 0)
       throw new Failure(`${failed.length} failed, and are still parked. ${failed[0]?.id}: ${failed[0]?.error}`);
   });
@@ -78,6 +79,7 @@ export function discard(ids: string[], options: ChangeOptions & { yes?: boolean;
     if (held.length === 0) return print(options, { discarded: [], isComplete }, asTable(selected));
     if (!options.yes) console.error(asTable(selected));
     await confirm(`Discard ${held.length}?`, options);
+    selected.interrupted.throwIfAborted();
 
     const savedTo = options.save ?? `giro-discarded-${new Date().toISOString().replace(/\D/g, '')}.json`;
     await saveCopy(savedTo, held);

@@ -16,8 +16,8 @@ export async function lab(name: string | undefined, options: GlobalOptions): Pro
   const deployment = await connectToSandbox('lab', options);
   const say = narrator(options);
   say(`${experiment.summary}\n`);
-  const checks = await withUndo(async (undo) => {
-    const bench = await Lab.open(deployment, say, undo);
+  const checks = await withUndo(async (undo, interrupted) => {
+    const bench = await Lab.open(deployment, { say, undo, interrupted });
     await experiment.run(bench);
     await bench.checkAudit();
     return bench.passedChecks;

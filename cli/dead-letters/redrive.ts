@@ -7,10 +7,16 @@ export interface RedriveResult {
   failed: { id: string; error: string }[];
 }
 
-export async function redriveAll(held: HeldLetter[], perSecond: number, clock: Clock): Promise<RedriveResult> {
+export async function redriveAll(
+  held: HeldLetter[],
+  perSecond: number,
+  clock: Clock,
+  interrupted?: AbortSignal,
+): Promise<RedriveResult> {
   const result: RedriveResult = { redriven: [], failed: [] };
   for (const [position, { letter, send, remove }] of held.entries()) {
     if (position > 0) await clock.sleep(1000 / perSecond);
+    if (interrupted?.aborted) break;
     try {
       // In this order, a crash between the two makes a harmless duplicate and never a loss.
       await send();

@@ -19,6 +19,7 @@ export interface Selection {
 export interface Selected {
   held: HeldLetter[];
   isComplete: boolean;
+  interrupted: AbortSignal;
 }
 
 function storesOf(deployment: Deployment, { bank, queue }: Selection): DeadLetterStore[] {
@@ -46,7 +47,7 @@ export function withDeadLetters<Result>(
   act: (selected: Selected) => Promise<Result>,
 ): Promise<Result> {
   const { ids = [], reason, transfer } = selection;
-  return withUndo(async (undo) => {
+  return withUndo(async (undo, interrupted) => {
     const stores = storesOf(deployment, selection);
     for (const store of stores) undo(store.release);
     const taken = await allOrThrow(stores.map((store) => store.take()));
@@ -58,6 +59,7 @@ export function withDeadLetters<Result>(
       .sort((first, second) => first.letter.parkedAt.localeCompare(second.letter.parkedAt));
     const unknown = ids.find((id) => !held.some(({ letter }) => letter.id === id));
     if (unknown !== undefined) throw new Failure(`There is no dead letter ${unknown}. Nothing was changed.`);
-    return act({ held, isComplete: taken.every((each) => each.isComplete) });
+    interrupted.throwIfAborted();
+    return act({ held, interrupted, isComplete: taken.every((each) => each.isComplete) });
   });
 }

@@ -25,6 +25,12 @@ export interface Experiment {
   run(lab: Lab): Promise<void>;
 }
 
+export interface LabSurroundings {
+  say(line: string): void;
+  undo: Undo;
+  interrupted: AbortSignal;
+}
+
 /** What an experiment works with: fresh accounts, and ways to observe and check. `sabotage.ts` breaks things. */
 export class Lab {
   readonly passedChecks: string[] = [];
@@ -34,25 +40,31 @@ export class Lab {
   readonly away: Bank;
   /** An operator, who also owns the experiment's accounts. */
   readonly api: ApiClient;
-  readonly say: (line: string) => void;
   /** Registers a repair, which runs at the end whatever happens. */
   readonly undo: Undo;
+  private readonly surroundings: LabSurroundings;
   private readonly tables: Map<string, BankTable>;
 
-  private constructor(deployment: Deployment, api: ApiClient, say: Lab['say'], undo: Undo) {
+  private constructor(deployment: Deployment, api: ApiClient, surroundings: LabSurroundings) {
     const [home, away] = deployment.banks;
     if (!home || !away) throw new Failure('The experiments need two banks in cdk.json.');
     this.deployment = deployment;
     this.home = home;
     this.away = away;
     this.api = api;
-    this.say = say;
-    this.undo = undo;
+    this.surroundings = surroundings;
+    this.undo = surroundings.undo;
     this.tables = bankTables(createDynamo(), tableNamesOf(deployment));
   }
 
-  static async open(deployment: Deployment, say: Lab['say'], undo: Undo): Promise<Lab> {
-    return new Lab(deployment, await signIn(deployment, { user: 'lab', operator: true }), say, undo);
+  static async open(deployment: Deployment, surroundings: LabSurroundings): Promise<Lab> {
+    return new Lab(deployment, await signIn(deployment, { user: 'lab', operator: true }), surroundings);
+  }
+
+  /** After Ctrl-C, an experiment stops the next time that it speaks or looks. */
+  say(line: string): void {
+    this.surroundings.interrupted.throwIfAborted();
+    this.surroundings.say(line);
   }
 
   /** A payer at the home bank with 100.00, and a payee at the other with nothing. */
@@ -127,6 +139,7 @@ export class Lab {
     let observed = await observe();
     while (!isDeepStrictEqual(observed, promised) && Date.now() < deadlineMs) {
       await sleep(250);
+      this.surroundings.interrupted.throwIfAborted();
       observed = await observe();
     }
     this.check(claim, observed, promised);

@@ -24,11 +24,11 @@ it.each(items)('the experiment $name holds, and restores what it broke', async (
 });
 
 it('an interrupted experiment restores what it broke', async () => {
-  const child = spawn(process.execPath, ['cli/giro.js', 'lab', 'bank-outage']);
+  const child = spawn(process.execPath, ['cli/giro.js', 'lab', 'lost-messages']);
   let text = '';
   child.stdout.on('data', (chunk) => {
     text += chunk;
-    if (/Switched .* off/.test(text)) child.kill('SIGINT');
+    if (/Switched .* off/.test(text) && !child.killed) child.kill('SIGINT');
   });
   await once(child, 'close');
   expect(text).not.toContain('It held');

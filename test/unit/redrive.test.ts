@@ -13,3 +13,13 @@ it('a redrive sends before it deletes, keeps to its rate, and leaves what it cou
   expect(calls).toEqual(['send a', 'remove a', 'send c', 'remove c']);
   expect(clock.pauses).toEqual([250, 250]);
 });
+
+it('an interrupted redrive finishes the letter in hand, and leaves the rest', async () => {
+  const interruption = new AbortController();
+  const held = ['a', 'b'].map((id) => ({
+    letter: { id },
+    send: async () => interruption.abort(),
+    remove: async () => undefined,
+  }));
+  expect(await redriveAll(held, 4, fakeClock(), interruption.signal)).toEqual({ redriven: ['a'], failed: [] });
+});
