@@ -28,7 +28,8 @@ export interface Deployment {
   cacheUrl?: string;
   distributionId: string;
   siteBucket: string;
-  apiId: string;
+  /** The origin behind `url`, which refuses direct calls. */
+  gatewayUrl: string;
   /** Not set for a stage that has a team's own issuer. */
   userPoolId?: string;
   hasCache: boolean;

@@ -48,7 +48,7 @@ export async function discover(stage: string): Promise<Deployment> {
     url: api.Url,
     distributionId: api.DistributionId,
     siteBucket: api.SiteBucket,
-    apiId: api.ApiId,
+    gatewayUrl: api.GatewayUrl,
     userPoolId: identity?.UserPoolId,
     clientId: api.Audience,
     hasCache: api.HasCache === 'true',

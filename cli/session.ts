@@ -2,6 +2,7 @@ import { nameOf, treasuryCurrency } from '../shared/ledger/ids.ts';
 import { ApiClient } from './api-client.ts';
 import type { Deployment } from './deployment.ts';
 import { Failure } from './failure.ts';
+import { savedToken } from './login/saved-token.ts';
 import type { GlobalOptions } from './output.ts';
 
 export interface UserOptions extends GlobalOptions {
@@ -15,11 +16,11 @@ export function userFor(accountId: string, { user, operator }: UserOptions): Pic
   return { user: user ?? nameOf(accountId).split('-')[0] };
 }
 
-/** The sandbox signs in anyone. On AWS, the token comes from the environment. */
+/** The sandbox signs in anyone. On AWS, the token comes from the environment or from `giro login`. */
 export async function signIn(deployment: Deployment, { user, operator = false }: UserOptions): Promise<ApiClient> {
   if (deployment.awsEndpoint === undefined) {
-    const token = process.env.GIRO_TOKEN;
-    if (!token) throw new Failure(`Set GIRO_TOKEN to an access token for the stage ${deployment.stage}.`);
+    const token = process.env.GIRO_TOKEN || savedToken(deployment);
+    if (!token) throw new Failure(`Sign in with: npx giro login USER --stage ${deployment.stage}. Or set GIRO_TOKEN.`);
     return new ApiClient(deployment.url, token);
   }
   if (user === undefined && !operator) throw new Failure('Say who is asking, with --user NAME.');

@@ -5,6 +5,7 @@ import { ApiStack } from './stacks/api-stack.ts';
 import { CacheStack } from './stacks/cache-stack.ts';
 import { FirewallStack } from './stacks/firewall-stack.ts';
 import { IdentityStack } from './stacks/identity-stack.ts';
+import { KeepStack } from './stacks/keep-stack.ts';
 import { LedgerStack } from './stacks/ledger-stack.ts';
 import { OperationsStack } from './stacks/operations-stack.ts';
 import { SagaStack } from './stacks/saga-stack.ts';
@@ -17,6 +18,7 @@ export function addGiro(app: App, settings: Settings): void {
   const ledgers = settings.banks.map((bank) => new LedgerStack(app, { settings, alarms, bank }));
   const cache = cacheFor(app, settings);
   const saga = new SagaStack(app, { settings, alarms, ledgers, cache });
+  for (const bank of settings.banks) new KeepStack(app, { settings, bank, saga });
   const firewall = settings.firewall ? new FirewallStack(app, settings) : undefined;
   const api = new ApiStack(app, { settings, alarms, users, ledgers, cache, webAclArn: firewall?.webAclArn });
   if (firewall) api.addStackDependency(firewall, 'the distribution reads its output');

@@ -35,7 +35,7 @@ export const ApiOutputs = z.object({
   DistributionId: z.string(),
   DistributionDomainName: z.string(),
   SiteBucket: z.string(),
-  ApiId: z.string(),
+  GatewayUrl: z.string(),
   Audience: z.string(),
   HasUserPool: z.string(),
   HasCache: z.string(),

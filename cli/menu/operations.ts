@@ -8,6 +8,16 @@ export function addOperationCommands(giro: Command): void {
     .action(lazily(() => import('../commands/status.ts'), 'status'));
 
   giro
+    .command('login <user>')
+    .description('sign in to a stage for an hour')
+    .action(lazily(() => import('../commands/login.ts'), 'login'));
+
+  giro
+    .command('smoke')
+    .description("check a deployment from outside, as an operator; it sends a cent round the banks' treasuries")
+    .action(lazily(() => import('../commands/smoke.ts'), 'smoke'));
+
+  giro
     .command('audit')
     .description('check every record of every bank; exits with 1 on a finding')
     .action(lazily(() => import('../commands/audit.ts'), 'audit'));

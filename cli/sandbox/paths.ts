@@ -6,6 +6,7 @@ import { Failure } from '../failure.ts';
 const HOME = join(PROJECT_ROOT, '.giro');
 
 export const TOOLS_FOLDER = join(HOME, 'tools');
+export const LOGINS_FOLDER = join(HOME, 'logins');
 
 /** `GIRO_SANDBOX` names another sandbox, which is how the tests run beside yours. */
 export function sandboxPath(...parts: string[]): string {

@@ -7,6 +7,7 @@ import { discover } from '../discover.ts';
 import { Failure } from '../failure.ts';
 import { SandboxCdk } from './cdk.ts';
 import { runDemo, whatToTryNext } from './demo.ts';
+import { pathOnEmulator } from './edge/origins.ts';
 import { startEdge } from './edge/server.ts';
 import { isEmulatorUp, startEmulator, waitForEmulator } from './emulator.ts';
 import { enterSandbox, loopbackEndpoint } from './environment.ts';
@@ -114,7 +115,7 @@ async function deploy(
   const buckets = [deployment.siteBucket, ...deployment.banks.map((bank) => bank.failedBatchBucket)];
   if (isForeign) lifetime.atEnd(() => Promise.all(buckets.map(emptyBucket)));
   await uploadSite(deployment.siteBucket);
-  return deployment;
+  return { ...deployment, gatewayUrl: endpoint + pathOnEmulator(deployment.gatewayUrl.replace(/^https?:\/\//, '')) };
 }
 
 /** The logs stay after the end, for a look at what went wrong. */

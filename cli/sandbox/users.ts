@@ -1,7 +1,6 @@
 import {
   AdminAddUserToGroupCommand,
   AdminCreateUserCommand,
-  AdminInitiateAuthCommand,
   AdminRemoveUserFromGroupCommand,
   AdminSetUserPasswordCommand,
   CognitoIdentityProviderClient,
@@ -9,6 +8,7 @@ import {
 import { OPERATOR_GROUP } from '../../shared/http/token-rules.ts';
 import type { Deployment } from '../deployment.ts';
 import { Failure } from '../failure.ts';
+import { signInWithPassword } from '../login/cognito.ts';
 
 // It guards nothing: whoever reaches the emulator can do anything in it.
 const PASSWORD = 'Sandbox-only-1';
@@ -31,15 +31,7 @@ export async function sandboxTokens(
   if (isOperator) await cognito.send(new AdminAddUserToGroupCommand(membership));
   else await cognito.send(new AdminRemoveUserFromGroupCommand(membership));
 
-  const { AuthenticationResult } = await cognito.send(
-    new AdminInitiateAuthCommand({
-      UserPoolId: userPoolId,
-      ClientId: clientId,
-      AuthFlow: 'ADMIN_USER_PASSWORD_AUTH',
-      AuthParameters: { USERNAME: name, PASSWORD },
-    }),
-  );
-  const { AccessToken, IdToken } = AuthenticationResult ?? {};
+  const { AccessToken, IdToken } = await signInWithPassword({ userPoolId, clientId }, name, async () => PASSWORD);
   if (!AccessToken || !IdToken) throw new Failure(`The sandbox gave no token for ${name}.`);
   return { accessToken: AccessToken, idToken: IdToken };
 }

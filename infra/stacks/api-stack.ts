@@ -55,7 +55,7 @@ export class ApiStack extends GiroStack {
       DistributionId: distribution.distributionId,
       DistributionDomainName: distribution.distributionDomainName,
       SiteBucket: siteBucket.bucketName,
-      ApiId: gateway.api.apiId,
+      GatewayUrl: gateway.api.apiEndpoint,
       Audience: issuer.audience,
       HasUserPool: String(issuer !== users),
       HasCache: String(settings.cache),

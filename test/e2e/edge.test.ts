@@ -64,10 +64,7 @@ describe('the edge', () => {
   });
 
   it('cannot be bypassed, even with a good token', async () => {
-    const direct = httpUser(
-      `${deployment.awsEndpoint}/_aws/execute-api/${deployment.apiId}`,
-      (await signUp()).accessToken,
-    );
+    const direct = httpUser(deployment.gatewayUrl, (await signUp()).accessToken);
     expectProblem(await direct.call('GET', '/accounts', undefined, { 'x-origin-secret': 'guess' }), 403, 'forbidden');
   });
 

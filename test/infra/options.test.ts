@@ -80,6 +80,24 @@ describe('switched off', () => {
   });
 });
 
+it('removing a bank would remove an export that a stack outside that deploy still imports, which CloudFormation refuses', () => {
+  const [before, after] = [['north', 'south'], ['north']].map((banks) => synthesize({ banks }).stacks);
+  const sagaExports = (stacks) =>
+    Object.values(stacks.find(({ stackName }) => stackName === 'giro-dev-saga').template.Outputs).map(
+      ({ Export }) => Export.Name,
+    );
+  const removed = sagaExports(before).filter((name) => !sagaExports(after).includes(name));
+  const leftBehind = before.filter(({ stackName }) => !after.some((stack) => stack.stackName === stackName));
+  expect(removed).toEqual([expect.stringContaining('the-bank-south-may-hold-money')]);
+  expect(JSON.stringify(leftBehind.map(({ template }) => template.Resources))).toContain(
+    `{"Fn::ImportValue":"${removed[0]}"}`,
+  );
+  // So the API, which would stop serving the bank, is not reached either.
+  expect(after.find(({ stackName }) => stackName === 'giro-dev-api').dependencies.map(({ id }) => id)).toContain(
+    'giro-dev-saga',
+  );
+});
+
 it('two stages can share an account: no name that must be unique is in both', () => {
   const UNIQUE =
     /"(?:FunctionName|AlarmName|DashboardName|ServerlessCacheName|UserId|UserGroupId|Name)":("[^"]*"|\{"Fn::Join".*?\]\]\})/g;

@@ -6,7 +6,7 @@ export const edgeCache: Experiment = {
   summary: "Public answers come from the edge, a customer's never do, and nobody gets around it.",
   page: 'cdn',
   async run(lab) {
-    const { url, awsEndpoint, apiId } = lab.deployment;
+    const { url, gatewayUrl } = lab.deployment;
     async function get(address: string): Promise<{ status: number; cache?: string; type?: string; text: string }> {
       const response = await fetch(address);
       const [cache, type] = ['x-cache', 'content-type'].map((name) => response.headers.get(name)?.split(/[ ;]/)[0]);
@@ -34,10 +34,6 @@ export const edgeCache: Experiment = {
     const [link, error] = [await get(`${url}/transfers/some-id`), await get(`${url}/v1/nothing`)];
     lab.check('a deep link loads the page', [link.status, link.type], [200, 'text/html']);
     lab.check("and the API's errors stay errors", [error.status, error.type], [404, 'application/problem+json']);
-    lab.check(
-      'a call straight to the gateway gets',
-      (await get(`${awsEndpoint}/_aws/execute-api/${apiId}/v1/banks`)).status,
-      403,
-    );
+    lab.check('a call straight to the gateway gets', (await get(`${gatewayUrl}/v1/banks`)).status, 403);
   },
 };

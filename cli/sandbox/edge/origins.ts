@@ -9,7 +9,7 @@ const MOST_REQUESTS_AT_ONCE = 32;
 const NOT_PASSED_ON = /^(connection|keep-alive|transfer-encoding|content-length|server|access-control-.*)$/;
 
 /** Where the emulator serves what has this domain name on AWS. */
-function pathOnEmulator(domainName: string): string {
+export function pathOnEmulator(domainName: string): string {
   const [name, service] = domainName.split('.');
   return service === 'execute-api' ? `/_aws/execute-api/${name}` : `/${name}`;
 }
