@@ -1,11 +1,13 @@
 import { defineConfig } from 'vitest/config';
+import { endpointOfShell } from './cli/sandbox/environment.ts';
 
 // Generous, because they only guard against a hang. No test measures speed.
 const patient = { testTimeout: 240_000, hookTimeout: 240_000 };
 
 export default defineConfig(({ mode }) => ({
   test: {
-    maxWorkers: mode === 'running' ? 1 : 2,
+    // An emulator that is running already has room for one sandbox.
+    maxWorkers: mode === 'running' || endpointOfShell() ? 1 : 2,
     // CDK's own validation takes seconds for each synthesis. `.ci/run` has it run once, on the AWS templates.
     env: {
       CDK_VALIDATION: 'false',
@@ -45,6 +47,16 @@ export default defineConfig(({ mode }) => ({
           ...patient,
         },
       },
+      {
+        extends: true,
+        test: {
+          name: 'lean',
+          include: ['test/e2e/{access,accounts,edge,transfers}.test.ts'],
+          globalSetup: 'test/support/lean-setup.ts',
+          ...patient,
+        },
+      },
+      { extends: true, test: { name: 'package', include: ['test/package/**/*.test.ts'], ...patient } },
       { extends: true, test: { name: 'sandbox', include: ['test/sandbox/**/*.test.ts'], ...patient } },
     ],
   },

@@ -6,32 +6,34 @@ import { createSqs } from '../shared/runtime/sqs.ts';
 import { readTransfer, UnreadableRecord } from '../shared/store/records.ts';
 import { UNFINISHED_SHARDS, unfinishedPages } from '../shared/store/unfinished.ts';
 import { keysIn } from './buckets.ts';
-import type { Bank } from './deployment.ts';
+import type { Bank, Queues } from './deployment.ts';
 
-export interface BankHealth {
-  /** Steps in its queue. */
+export interface QueueHealth {
   backlog: number;
-  /** Parked messages and failed stream batches. */
   deadLetters: number;
+}
+
+/** Its dead letters include failed stream batches. */
+export interface BankHealth extends QueueHealth {
   /** Transfers from this bank that have not ended. */
   unfinished: number;
   /** By currency: what has been debited here, and not yet settled or refunded. */
   inFlight: Record<string, string>;
 }
 
-export async function healthOf(bank: Bank): Promise<BankHealth> {
+export async function queueHealthOf({ queueUrl, deadLetterQueueUrl }: Queues): Promise<QueueHealth> {
   const sqs = createSqs();
-  const [queue, parked, batches, transfers] = await Promise.all([
-    queueDepth(sqs, bank.queueUrl),
-    queueDepth(sqs, bank.deadLetterQueueUrl),
+  const [queue, parked] = await Promise.all([queueDepth(sqs, queueUrl), queueDepth(sqs, deadLetterQueueUrl)]);
+  return { backlog: queue.waiting + queue.hidden, deadLetters: parked.waiting + parked.hidden };
+}
+
+export async function healthOf(bank: Bank): Promise<BankHealth> {
+  const [{ backlog, deadLetters }, batches, transfers] = await Promise.all([
+    queueHealthOf(bank),
     keysIn(bank.failedBatchBucket),
     unfinishedOf(bank),
   ]);
-  return {
-    backlog: queue.waiting + queue.hidden,
-    deadLetters: parked.waiting + parked.hidden + batches.length,
-    ...transfers,
-  };
+  return { backlog, deadLetters: deadLetters + batches.length, ...transfers };
 }
 
 async function unfinishedOf({ tableName }: Bank): Promise<Pick<BankHealth, 'unfinished' | 'inFlight'>> {

@@ -10,11 +10,14 @@ import type { GlobalOptions } from './output.ts';
 import { enterSandbox } from './sandbox/environment.ts';
 import { runningSandbox } from './sandbox/state.ts';
 
-export interface Bank {
+export interface Queues {
   name: string;
-  tableName: string;
   queueUrl: string;
   deadLetterQueueUrl: string;
+}
+
+export interface Bank extends Queues {
+  tableName: string;
   failedBatchBucket: string;
 }
 
@@ -23,19 +26,25 @@ export interface Deployment {
   stage: string;
   /** The API is under `/v1` of this. */
   url: string;
-  /** These two are set for the sandbox only. */
+  /** These three are set for the sandbox only. */
   awsEndpoint?: string;
   cacheUrl?: string;
-  distributionId: string;
+  inboxUrl?: string;
+  /** Not set in lean mode. */
+  distributionId?: string;
   siteBucket: string;
   /** The origin behind `url`, which refuses direct calls. */
   gatewayUrl: string;
-  /** Not set for a stage that has a team's own issuer. */
+  /** Not set for a stage that has a team's own issuer, nor in lean mode. */
   userPoolId?: string;
   hasCache: boolean;
   clientId: string;
   auditLogTableName: string;
   banks: Bank[];
+  topicArn: string;
+  reportTableName: string;
+  subscribers: Queues[];
+  webhook?: { secretArn: string; tableName: string };
 }
 
 export interface DeployedFunction {
@@ -61,10 +70,13 @@ export function connectToSandbox(command: string, options: GlobalOptions): Promi
   return connect(options);
 }
 
-export function functionsOf({ stage, banks, hasCache }: Deployment): DeployedFunction[] {
+export function functionsOf({ stage, banks, hasCache, webhook }: Deployment): DeployedFunction[] {
   const bankKinds = BANK_FUNCTIONS.filter((kind) => hasCache || kind !== 'cache-writer');
   return [
-    ...SHARED_FUNCTIONS.map((kind) => ({ kind, name: functionName(kind) })),
+    ...SHARED_FUNCTIONS.filter((kind) => webhook || kind !== 'webhook').map((kind) => ({
+      kind,
+      name: functionName(kind),
+    })),
     ...banks.flatMap((bank) => bankKinds.map((kind) => ({ kind, name: functionName(kind, bank.name) }))),
   ].map((deployed) => ({ ...deployed, lambdaName: qualifiedName(stage, deployed.name) }));
 }
@@ -76,6 +88,12 @@ export function functionNamed(deployment: Deployment, name: string): DeployedFun
   throw new Failure(
     `There is no function "${name}". The functions are: ${functions.map((deployed) => deployed.name).join(', ')}`,
   );
+}
+
+export function subscriberNamed({ subscribers }: Deployment, name: string): Queues {
+  const found = subscribers.find((subscriber) => subscriber.name === name);
+  if (found === undefined) throw new Failure(`There is no subscriber "${name}".`);
+  return found;
 }
 
 export function tableNamesOf({ banks }: Deployment): Record<string, string> {

@@ -2,11 +2,13 @@ import { CloudFormationClient, DescribeStacksCommand } from '@aws-sdk/client-clo
 import type { ZodType } from 'zod';
 import {
   ApiOutputs,
+  EventsOutputs,
   IdentityOutputs,
   LedgerOutputs,
   ledgerStackName,
   OperationsOutputs,
   qualifiedName,
+  SubscribersOutputs,
 } from '../shared/deployment.ts';
 import type { Bank, Deployment } from './deployment.ts';
 import { Failure } from './failure.ts';
@@ -41,8 +43,13 @@ export async function discover(stage: string): Promise<Deployment> {
 
   const api = await outputsOf('api', ApiOutputs);
   const identity = api.HasUserPool === 'true' ? await outputsOf('identity', IdentityOutputs) : undefined;
-  const operations = await outputsOf('operations', OperationsOutputs);
-  const banks = await Promise.all(api.Banks.split(',').map(bank));
+  const [operations, events, subscribers, banks] = await Promise.all([
+    outputsOf('operations', OperationsOutputs),
+    outputsOf('events', EventsOutputs),
+    outputsOf('subscribers', SubscribersOutputs),
+    Promise.all(api.Banks.split(',').map(bank)),
+  ]);
+  const { WebhookSecretArn: secretArn, WebhookTableName: tableName } = subscribers;
   return {
     stage,
     url: api.Url,
@@ -54,5 +61,9 @@ export async function discover(stage: string): Promise<Deployment> {
     hasCache: api.HasCache === 'true',
     auditLogTableName: operations.AuditLogTableName,
     banks,
+    topicArn: events.TopicArn,
+    reportTableName: events.ReportTableName,
+    subscribers: JSON.parse(subscribers.Subscribers),
+    webhook: secretArn && tableName ? { secretArn, tableName } : undefined,
   };
 }

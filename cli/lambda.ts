@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type EventSourceMappingConfiguration,
   GetFunctionConfigurationCommand,
@@ -9,6 +10,8 @@ import {
 import type { DeployedFunction } from './deployment.ts';
 import { Failure } from './failure.ts';
 
+const MAPPING_TIMEOUT_MS = 300_000;
+
 export async function logGroupOf({ lambdaName }: DeployedFunction): Promise<string> {
   const { LoggingConfig } = await new LambdaClient().send(
     new GetFunctionConfigurationCommand({ FunctionName: lambdaName }),
@@ -16,14 +19,28 @@ export async function logGroupOf({ lambdaName }: DeployedFunction): Promise<stri
   return LoggingConfig?.LogGroup ?? `/aws/lambda/${lambdaName}`;
 }
 
-/** Runs the deployed function and gives its result. */
-export async function invokeDeployed<Result>({ name, lambdaName }: DeployedFunction, event: unknown): Promise<Result> {
-  const { FunctionError, Payload } = await new LambdaClient().send(
-    new InvokeCommand({ FunctionName: lambdaName, Payload: JSON.stringify(event) }),
+export async function environmentOf({ lambdaName }: DeployedFunction): Promise<Record<string, string>> {
+  const { Environment } = await new LambdaClient().send(
+    new GetFunctionConfigurationCommand({ FunctionName: lambdaName }),
   );
-  const result = JSON.parse(Payload?.transformToString() || 'null');
-  if (FunctionError) throw new Failure(`${name} failed: ${result?.errorMessage}`);
-  return result;
+  return Environment?.Variables ?? {};
+}
+
+/** Gives a way to run the deployed function, many times over the same connections. */
+export function invoker({ name, lambdaName }: DeployedFunction): <Result>(event: unknown) => Promise<Result> {
+  const lambda = new LambdaClient();
+  return async (event) => {
+    const { FunctionError, Payload } = await lambda.send(
+      new InvokeCommand({ FunctionName: lambdaName, Payload: JSON.stringify(event) }),
+    );
+    const result = JSON.parse(Payload?.transformToString() || 'null');
+    if (FunctionError) throw new Failure(`${name} failed: ${result?.errorMessage}`);
+    return result;
+  };
+}
+
+export function invokeDeployed<Result>(deployed: DeployedFunction, event: unknown): Promise<Result> {
+  return invoker(deployed)(event);
 }
 
 async function mappingsOf({ lambdaName }: DeployedFunction): Promise<EventSourceMappingConfiguration[]> {
@@ -37,9 +54,20 @@ export async function isPaused(deployed: DeployedFunction): Promise<boolean> {
   return (await mappingsOf(deployed)).some(({ State }) => State?.startsWith('Disabl'));
 }
 
-/** Stops or resumes the delivery of a function's queue or stream. What arrives meanwhile waits there. */
+/** Stops or resumes the delivery of a function's queue or stream, and waits until that holds. What arrives meanwhile waits there. */
 export async function setPaused(deployed: DeployedFunction, paused: boolean): Promise<void> {
-  for (const { UUID } of await mappingsOf(deployed)) {
-    await new LambdaClient().send(new UpdateEventSourceMappingCommand({ UUID, Enabled: !paused }));
+  const [wanted, opposite] = paused ? ['Disabled', 'Enabled'] : ['Enabled', 'Disabled'];
+  const asked = new Set<string | undefined>();
+  for (const deadlineMs = Date.now() + MAPPING_TIMEOUT_MS; Date.now() < deadlineMs; ) {
+    const pending = (await mappingsOf(deployed)).filter(({ State }) => State !== wanted);
+    if (pending.length === 0) return;
+    // Lambda refuses to change a mapping that is still changing.
+    const due = pending.filter(({ UUID, State }) => State === opposite && !asked.has(UUID));
+    for (const { UUID } of due) {
+      await new LambdaClient().send(new UpdateEventSourceMappingCommand({ UUID, Enabled: !paused }));
+      asked.add(UUID);
+    }
+    if (due.length === 0) await sleep(500);
   }
+  throw new Failure(`The event source of ${deployed.name} is not ${wanted} after five minutes.`);
 }

@@ -6,7 +6,8 @@ import { settingsFor } from './targets.ts';
 const app = new App();
 try {
   const config = parseConfig(app.node.tryGetContext('giro'), app.node.tryGetContext('stage'));
-  addGiro(app, settingsFor(config, app.node.tryGetContext('sandboxCacheUrl')));
+  const sandbox = app.node.tryGetContext('sandbox');
+  addGiro(app, settingsFor(config, sandbox && JSON.parse(sandbox)));
 } catch (error) {
   if (!(error instanceof ConfigError)) throw error;
   console.error(error.message);

@@ -1,15 +1,11 @@
-import { fileURLToPath } from 'node:url';
 import type { BuildOptions } from 'esbuild';
-import type { FunctionKind } from '../shared/deployment.ts';
 
-export const PROJECT_ROOT = fileURLToPath(new URL('..', import.meta.url));
 export const BUNDLE_FILE = 'index.mjs';
 
 /** One recipe for `cdk deploy`, the sandbox's reload and `giro invoke`. It needs no Docker. */
-export function bundleOptions(kind: FunctionKind): BuildOptions {
+export function bundleOptions(entry: string): BuildOptions {
   return {
-    absWorkingDir: PROJECT_ROOT,
-    entryPoints: [`functions/${kind}/handler.ts`],
+    entryPoints: [entry],
     // The SDK goes in too, so the version that was tested is the one that runs.
     bundle: true,
     platform: 'node',

@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { SANDBOX_STAGE, StageName } from '../shared/deployment.ts';
 import { TokenRules } from '../shared/http/token-rules.ts';
 import { BankName } from '../shared/ledger/ids.ts';
+import { TransferState } from '../shared/ledger/transfer.ts';
 import { describeIssues } from '../shared/runtime/issues.ts';
 
 // Each bank adds its queue's URL to every relay's environment, which holds 4 KB, and its functions to one stack.
@@ -48,6 +49,15 @@ const Config = z.strictObject({
   logRetentionDays: z.enum(RetentionDays).default(RetentionDays.ONE_MONTH),
   /** The most tellers that work for one bank at a time. */
   tellerConcurrency: z.int().min(2).max(1000).default(10),
+  reporterConcurrency: z.int().min(2).max(1000).default(10),
+  webhook: z
+    .strictObject({
+      url: z
+        .url({ protocol: /^https$/, error: 'must be an https URL' })
+        .refine((url) => !/^https:\/\/[^/?#]*@/i.test(url), 'must have no user name or password'),
+      states: z.array(TransferState).min(1).default(['settled', 'rejected', 'refunded']),
+    })
+    .optional(),
   apiRequestsPerSecond: z.int().min(1).max(10_000).default(500),
   customerRequestsPerMinute: z.int().min(1).default(1200),
   firewall: z.boolean().default(true),

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { buildSync } from 'esbuild';
-import { PROJECT_ROOT } from './bundling.ts';
+import { PROJECT_ROOT } from './project.ts';
 
 export const PAGE = 'index.html';
 export const ASSET_FOLDER = 'assets';

@@ -1,7 +1,9 @@
 // Everything that the sandbox deploys differently from AWS is decided here. docs/sandbox.md lists the same.
 import { Duration } from 'aws-cdk-lib';
-import { SANDBOX_STAGE } from '../shared/deployment.ts';
+import { SANDBOX_AUDIENCE, SANDBOX_STAGE, type SandboxContext } from '../shared/deployment.ts';
+import { COGNITO_RULES } from '../shared/http/token-rules.ts';
 import type { Config } from './config.ts';
+import type { Service } from './constructs/service.ts';
 
 export interface Settings extends Config {
   /** How long a received message stays hidden, in multiples of its consumer's timeout. */
@@ -14,13 +16,21 @@ export interface Settings extends Config {
   cacheUrl?: string;
   /** Whether the stacks upload the site. */
   uploadsSite: boolean;
+  /** For an emulator with no Cognito, HTTP API or CloudFront: the address of the stand-in that plays all three. */
+  standInUrl?: string;
+}
+
+/** What every part of a stage is given. */
+export interface Surroundings {
+  settings: Settings;
+  service: Service;
 }
 
 function onAws(config: Config): Settings {
   return { ...config, visibilityFactor: 6, overdueAfter: Duration.minutes(5), uploadsSite: true };
 }
 
-function inSandbox(config: Config, cacheUrl: string): Settings {
+function inSandbox(config: Config, { cacheUrl, inboxUrl }: SandboxContext): Settings {
   return {
     ...config,
     stage: SANDBOX_STAGE,
@@ -32,17 +42,29 @@ function inSandbox(config: Config, cacheUrl: string): Settings {
     streamRecordAge: Duration.minutes(1),
     // Short enough to watch.
     overdueAfter: Duration.seconds(15),
+    // Each one is a process on the developer's machine.
+    reporterConcurrency: 2,
     // The emulator cannot deploy a serverless cache, so `giro up` runs a real Valkey.
     cache: true,
     cacheUrl,
     // CDK's upload function hangs on the emulator, so `giro up` uploads the same files.
     uploadsSite: false,
+    // Play money must never be reported to a real endpoint.
+    webhook: { url: inboxUrl, states: ['rejected', 'refunded'] },
     // These are in a team's account, which the sandbox cannot reach.
     own: {},
   };
 }
 
-/** `giro up` sets the context value `sandboxCacheUrl`, and that is what selects the sandbox. */
-export function settingsFor(config: Config, sandboxCacheUrl?: string): Settings {
-  return sandboxCacheUrl === undefined ? onAws(config) : inSandbox(config, sandboxCacheUrl);
+/** Only what LocalStack's token-free image has. */
+function lean(settings: Settings, standInUrl: string): Settings {
+  const issuer = { ...COGNITO_RULES, url: standInUrl, audience: SANDBOX_AUDIENCE };
+  return { ...settings, standInUrl, firewall: false, own: { issuer } };
+}
+
+/** `giro up` sets the context value `sandbox`, and that is what selects the sandbox. */
+export function settingsFor(config: Config, sandbox?: SandboxContext): Settings {
+  if (sandbox === undefined) return onAws(config);
+  const settings = inSandbox(config, sandbox);
+  return sandbox.standInUrl === undefined ? settings : lean(settings, sandbox.standInUrl);
 }

@@ -7,19 +7,38 @@ export const StageName = z
 
 export const SANDBOX_STAGE = 'sandbox';
 
+/** What `giro up` tells the CDK app. The first two are as functions reach them. */
+export interface SandboxContext {
+  cacheUrl: string;
+  /** Takes the webhook's posts. */
+  inboxUrl: string;
+  /** Set in lean mode. */
+  standInUrl?: string;
+}
+
+/** In lean mode: the audience of the tokens that the sandbox signs, the CDK stage that it plays, and its gateway. */
+export const SANDBOX_AUDIENCE = 'giro-sandbox';
+export const STAND_IN_STAGE = 'stand-in';
+export const STAND_IN_GATEWAY_PATH = '/_sandbox/gateway';
+
+export const serviceName = (stage: string): string => `giro-${stage}`;
+
 /** A stack's or a function's name, such as `giro-dev-north-teller`. */
 export function qualifiedName(stage: string, name: string): string {
-  return `giro-${stage}-${name}`;
+  return `${serviceName(stage)}-${name}`;
 }
 
 /** The serverless cache's name, which its user and user group share. */
 export const cacheName = (stage: string): string => qualifiedName(stage, 'cache');
 
+/** The CloudFormation export by which another app finds the topic of events. */
+export const topicExportName = (stage: string): string => qualifiedName(stage, 'events');
+
 export const ledgerStackName = (bank: string): string => `ledger-${bank}`;
 
 /** Each is a folder of `functions/`. */
 export const BANK_FUNCTIONS = ['relay', 'teller', 'watchdog', 'cache-writer'] as const;
-export const SHARED_FUNCTIONS = ['api', 'auditor'] as const;
+export const SHARED_FUNCTIONS = ['api', 'auditor', 'reporter', 'webhook'] as const;
 export type FunctionKind = (typeof BANK_FUNCTIONS)[number] | (typeof SHARED_FUNCTIONS)[number];
 
 /** A function's name within its stage: `api`, `north-teller`. */
@@ -32,8 +51,8 @@ export type IdentityOutputs = z.infer<typeof IdentityOutputs>;
 
 export const ApiOutputs = z.object({
   Url: z.string(),
-  DistributionId: z.string(),
-  DistributionDomainName: z.string(),
+  DistributionId: z.string().optional(),
+  DistributionDomainName: z.string().optional(),
   SiteBucket: z.string(),
   GatewayUrl: z.string(),
   Audience: z.string(),
@@ -50,6 +69,17 @@ export const LedgerOutputs = z.object({
   FailedBatchBucket: z.string(),
 });
 export type LedgerOutputs = z.infer<typeof LedgerOutputs>;
+
+export const EventsOutputs = z.object({ TopicArn: z.string(), ReportTableName: z.string() });
+export type EventsOutputs = z.infer<typeof EventsOutputs>;
+
+export const SubscribersOutputs = z.object({
+  /** JSON: the name and queues of each. */
+  Subscribers: z.string(),
+  WebhookSecretArn: z.string().optional(),
+  WebhookTableName: z.string().optional(),
+});
+export type SubscribersOutputs = z.infer<typeof SubscribersOutputs>;
 
 export const OperationsOutputs = z.object({ AuditLogTableName: z.string() });
 export type OperationsOutputs = z.infer<typeof OperationsOutputs>;

@@ -23,3 +23,20 @@ jobs:
           node-version: ${{ matrix.node }}
           cache: npm
       - run: .ci/run
+
+  localstack:
+    runs-on: ubuntu-latest
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: "24"
+          cache: npm
+      - run: npm ci
+      - run: docker compose up --wait
+      - run: npm run test:e2e
+        env:
+          AWS_ENDPOINT_URL: http://127.0.0.1:4566
+      - if: failure()
+        run: docker compose logs --tail 300

@@ -55,6 +55,16 @@ export async function entries(id: string, options: UserOptions & { limit: string
     id,
     query: { limit: options.limit, cursor: options.cursor },
   });
-  const more = page.next ? `\nFor older entries, add: --cursor ${page.next}` : '';
-  print(options, page, table(page.items, ['version', 'at', 'kind', 'amount', 'balance', 'transferId']) + more);
+  print(options, page, table(page.items, ['version', 'at', 'kind', 'amount', 'balance', 'transferId']) + older(page));
+}
+
+export async function transfers(id: string, options: UserOptions & { limit: string; cursor?: string }): Promise<void> {
+  const query = { limit: options.limit, cursor: options.cursor };
+  const page = await (await clientFor(id, options)).call('listTransfers', { id, query });
+  const rows = page.items.map((transfer) => ({ ...transfer, at: transfer.history[0]?.at }));
+  print(options, page, table(rows, ['at', 'from', 'to', 'amount', 'state', 'reason', 'reference', 'id']) + older(page));
+}
+
+function older({ next }: { next?: string }): string {
+  return next ? `\nFor older ones, add: --cursor ${next}` : '';
 }

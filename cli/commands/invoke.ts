@@ -3,15 +3,17 @@ import { once } from 'node:events';
 import { mkdtemp, readFile, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { GetFunctionConfigurationCommand, LambdaClient } from '@aws-sdk/client-lambda';
 import { build } from 'esbuild';
 import { BUNDLE_FILE, bundleOptions } from '../../infra/bundling.ts';
+import { entryOf } from '../../infra/project.ts';
 import { ORIGIN_SECRET_HEADER } from '../../shared/http/routes.ts';
 import { connectToSandbox, functionNamed } from '../deployment.ts';
 import { Failure } from '../failure.ts';
+import { environmentOf } from '../lambda.ts';
 import type { GlobalOptions } from '../output.ts';
 import { childEnvironment, LOOPBACK } from '../sandbox/environment.ts';
 import { sandboxPath } from '../sandbox/paths.ts';
+import { asFunctionUser } from '../sandbox/valkey.ts';
 
 const RUNNER = fileURLToPath(new URL('../sandbox/run-handler.js', import.meta.url));
 // Lambda's own limit.
@@ -26,21 +28,23 @@ export interface InvokeOptions extends GlobalOptions {
 export async function invoke(name: string, eventFile: string, options: InvokeOptions): Promise<void> {
   const event = await readEvent(eventFile);
   const deployment = await connectToSandbox('invoke', options);
-  const { kind, lambdaName } = functionNamed(deployment, name);
-  const { Environment } = await new LambdaClient().send(
-    new GetFunctionConfigurationCommand({ FunctionName: lambdaName }),
-  );
+  const deployed = functionNamed(deployment, name);
+  const { kind, lambdaName } = deployed;
+  const variables = await environmentOf(deployed);
+  // The deployed function may be in a container, which knows these by other names.
+  if (variables.CACHE_URL) variables.CACHE_URL = asFunctionUser(String(deployment.cacheUrl));
+  if (variables.WEBHOOK_URL) variables.WEBHOOK_URL = String(deployment.inboxUrl);
 
   const folder = await mkdtemp(sandboxPath('scratch', 'invoke-'));
   try {
     const outfile = join(folder, BUNDLE_FILE);
-    await build({ ...bundleOptions(kind), outfile, sourcemap: 'inline', logLevel: 'error' }).catch(() => {
+    await build({ ...bundleOptions(entryOf(kind)), outfile, sourcemap: 'inline', logLevel: 'error' }).catch(() => {
       throw new Failure(`${kind} does not build.`);
     });
     const debugging = options.debug === undefined ? [] : [`--inspect-brk=${LOOPBACK}:${options.debug}`];
     const child = spawn(process.execPath, ['--enable-source-maps', ...debugging, RUNNER, outfile], {
       env: {
-        ...Environment?.Variables,
+        ...variables,
         ...childEnvironment(String(deployment.awsEndpoint)),
         AWS_LAMBDA_FUNCTION_NAME: lambdaName,
       },
@@ -49,7 +53,7 @@ export async function invoke(name: string, eventFile: string, options: InvokeOpt
     });
     for (const signal of ['SIGINT', 'SIGTERM'] as const) process.once(signal, () => child.kill());
     // The pipe breaks if the process is stopped at its first breakpoint.
-    child.stdin?.on('error', () => undefined).end(JSON.stringify(asIfThroughEdge(event, Environment?.Variables)));
+    child.stdin?.on('error', () => undefined).end(JSON.stringify(asIfThroughEdge(event, variables)));
     const [code] = await once(child, 'exit');
     if (code !== 0) throw new Failure(`${name} failed.`);
   } finally {
@@ -58,7 +62,7 @@ export async function invoke(name: string, eventFile: string, options: InvokeOpt
 }
 
 /** An event file cannot know this sandbox's secret, and the API refuses a request without it. */
-function asIfThroughEdge(event: unknown, { ORIGIN_SECRETS }: Record<string, string> = {}): unknown {
+function asIfThroughEdge(event: unknown, { ORIGIN_SECRETS }: Record<string, string>): unknown {
   if (ORIGIN_SECRETS === undefined) return event;
   const request = event as { headers?: object } | null;
   return { ...request, headers: { [ORIGIN_SECRET_HEADER]: ORIGIN_SECRETS.split(',')[0], ...request?.headers } };

@@ -1,7 +1,7 @@
 import { type AuditLog, readAuditLog } from '../../shared/audit/audit-log.ts';
 import { cacheName } from '../../shared/deployment.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
-import { healthOf } from '../bank-health.ts';
+import { healthOf, queueHealthOf } from '../bank-health.ts';
 import { type CacheStatus, describeCache, serverlessCacheStatus } from '../cache-status.ts';
 import { connect, type Deployment, functionsOf } from '../deployment.ts';
 import { isPaused } from '../lambda.ts';
@@ -11,8 +11,9 @@ import { servingPid } from '../sandbox/valkey.ts';
 export async function status(options: GlobalOptions): Promise<void> {
   const deployment = await connect(options);
   const { stage, url, awsEndpoint = null, cacheUrl = null } = deployment;
-  const [banks, functions, audit, cache] = await Promise.all([
+  const [banks, subscribers, functions, audit, cache] = await Promise.all([
     Promise.all(deployment.banks.map(async (bank) => ({ ...bank, ...(await healthOf(bank)) }))),
+    Promise.all(deployment.subscribers.map(async (each) => ({ ...each, ...(await queueHealthOf(each)) }))),
     Promise.all(functionsOf(deployment).map(async (deployed) => ({ ...deployed, isPaused: await isPaused(deployed) }))),
     readAuditLog({ dynamo: createDynamo(), name: deployment.auditLogTableName }),
     cacheStatusOf(deployment),
@@ -27,23 +28,28 @@ export async function status(options: GlobalOptions): Promise<void> {
     `API        ${url}/v1`,
     ...(awsEndpoint ? [`Emulator   ${awsEndpoint}`] : []),
     `Cache      ${cacheUrl ? `${cacheUrl}: ` : ''}${describeCache(cache)}`,
+    ...(deployment.inboxUrl ? [`Webhooks   ${deployment.inboxUrl}`] : []),
     `Functions  ${functions.map(({ name, isPaused }) => (isPaused ? `${name} (paused)` : name)).join(', ')}`,
     `Audit      ${describeAudit(audit)}`,
     '',
     table(rows, ['bank', 'backlog', 'deadLetters', 'unfinished', 'moneyInFlight']),
+    '',
+    table(
+      subscribers.map((each) => ({ ...each, subscriber: each.name })),
+      ['subscriber', 'backlog', 'deadLetters'],
+    ),
   ];
   print(
     options,
-    { ...deployment, awsEndpoint, cacheUrl, cache, banks, functions, lastAudit: audit.lastEnded ?? null },
+    { ...deployment, awsEndpoint, cacheUrl, cache, banks, subscribers, functions, lastAudit: audit.lastEnded ?? null },
     lines.join('\n'),
   );
 }
 
-async function cacheStatusOf({ stage, hasCache, cacheUrl }: Deployment): Promise<CacheStatus & { pid?: number }> {
+async function cacheStatusOf({ stage, hasCache, cacheUrl }: Deployment): Promise<CacheStatus> {
   if (!hasCache) return { state: 'off' };
   if (cacheUrl === undefined) return serverlessCacheStatus(cacheName(stage));
-  const pid = await servingPid(cacheUrl);
-  return { state: pid === undefined ? 'unavailable' : 'available', pid };
+  return { state: (await servingPid(cacheUrl)) === undefined ? 'unavailable' : 'available' };
 }
 
 function describeAudit({ underWay, lastEnded }: AuditLog): string {

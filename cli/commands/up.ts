@@ -1,6 +1,7 @@
 import { Failure } from '../failure.ts';
 import { type GlobalOptions, narrator, print } from '../output.ts';
 import { parentListener, runDetached } from '../sandbox/detach.ts';
+import { endpointOfShell } from '../sandbox/environment.ts';
 import type { SandboxListener, SandboxOptions } from '../sandbox/run.ts';
 import { runningSandbox } from '../sandbox/state.ts';
 
@@ -8,7 +9,8 @@ export interface UpOptions extends GlobalOptions, SandboxOptions {
   detach?: boolean;
 }
 
-export async function up(options: UpOptions): Promise<void> {
+export async function up(given: UpOptions): Promise<void> {
+  const options = { ...given, endpoint: given.endpoint ?? endpointOfShell() };
   if (options.stage !== undefined)
     throw new Failure('giro up starts the sandbox. To deploy to AWS, run: npx cdk deploy --all');
   const running = await runningSandbox();

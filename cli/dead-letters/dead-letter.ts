@@ -4,7 +4,7 @@ import { digest } from '../../shared/ledger/ids.ts';
 export interface DeadLetter {
   /** Stays the same from one listing to the next. */
   id: string;
-  /** Where it belongs: `north-steps` or `north-stream`. */
+  /** Where it belongs: `north-steps`, `north-stream` or a subscriber's name. */
   queue: string;
   reason: string;
   body: string;
@@ -12,6 +12,7 @@ export interface DeadLetter {
   count: number;
   parkedAt: string;
   transferIds: string[];
+  /** A step's kind, or an event's type. */
   step?: string;
 }
 

@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { SendMessageCommand } from '@aws-sdk/client-sqs';
+import { TransferEvent } from '../../shared/events/transfer-event.ts';
 import { fingerprintOf, type Step } from '../../shared/ledger/transfer.ts';
 import { StepMessage } from '../../shared/messaging/step-message.ts';
 import { PATIENT_CLIENT_OPTIONS } from '../../shared/runtime/client-options.ts';
@@ -11,6 +12,7 @@ import { type HeldMessage, QueueReader } from './queue-reader.ts';
 type Copy = HeldMessage & { step?: Step };
 
 const StepBody = json(StepMessage);
+const EventBody = json(TransferEvent);
 
 /** The messages in one queue's dead-letter queue. */
 export function parkedMessages(queue: string, urls: { queueUrl: string; deadLetterQueueUrl: string }): DeadLetterStore {
@@ -26,6 +28,7 @@ export function parkedMessages(queue: string, urls: { queueUrl: string; deadLett
       groupId = id,
       step,
     } = copies.reduce((best, copy) => (attemptOf(copy) > attemptOf(best) ? copy : best));
+    const event = EventBody.safeParse(body).data;
     return {
       letter: {
         id,
@@ -34,8 +37,8 @@ export function parkedMessages(queue: string, urls: { queueUrl: string; deadLett
         body,
         count: copies.length,
         parkedAt,
-        transferIds: step ? [step.terms.id] : [],
-        step: step?.kind,
+        transferIds: [step?.terms.id ?? event?.subject ?? []].flat(),
+        step: step?.kind ?? event?.type,
       },
       copies: copies.map(({ step: _parsed, ...stored }) => stored),
       async send() {

@@ -11,7 +11,7 @@ import { queueDepth } from '../../shared/messaging/queue-depth.ts';
 const MOST_MESSAGES = 10_000;
 const MOST_PER_CALL = 10;
 const HOLD_SECONDS = 120;
-const PARKED_BY_SQS = 'OutOfTries: the consumer crashed or timed out on every delivery; see its log';
+const PARKED_BY_SQS = 'OutOfTries: the consumer crashed or timed out on every delivery, or SNS could not deliver it';
 
 export interface HeldMessage extends ParkedMessage {
   parkedAt: string;

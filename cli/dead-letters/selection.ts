@@ -31,6 +31,7 @@ function storesOf(deployment: Deployment, { bank, queue }: Selection): DeadLette
       functionNamed(deployment, functionName('relay', each.name)),
     ),
   ]);
+  all.push(...deployment.subscribers.map((subscriber) => parkedMessages(subscriber.name, subscriber)));
   const stores = all.filter(
     (store) =>
       (queue === undefined || store.queue === queue) && (bank === undefined || store.queue.startsWith(`${bank}-`)),

@@ -8,9 +8,12 @@ import { lostMessages } from './experiments/lost-messages.ts';
 import { poisonMessage } from './experiments/poison-message.ts';
 import { racingTellers } from './experiments/racing-tellers.ts';
 import { relayOutage } from './experiments/relay-outage.ts';
+import { repeatedWebhook } from './experiments/repeated-webhook.ts';
 import { replayedStream } from './experiments/replayed-stream.ts';
 import { requestFlood } from './experiments/request-flood.ts';
+import { shuffledEvents } from './experiments/shuffled-events.ts';
 import { staleRead } from './experiments/stale-read.ts';
+import { stalledSubscriber } from './experiments/stalled-subscriber.ts';
 import { tamperedLedger } from './experiments/tampered-ledger.ts';
 import { thunderingHerd } from './experiments/thundering-herd.ts';
 import { twoDevices } from './experiments/two-devices.ts';
@@ -34,4 +37,7 @@ export const EXPERIMENTS: Experiment[] = [
   replayedStream,
   requestFlood,
   edgeCache,
+  stalledSubscriber,
+  shuffledEvents,
+  repeatedWebhook,
 ];

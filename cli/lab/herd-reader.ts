@@ -14,7 +14,7 @@ export interface HerdOrder {
 }
 
 const [url = '', tableName = ''] = process.argv.slice(2);
-const cache = new Valkey({ url, deadlineMs: READER_DEADLINE_MS, clock: systemClock });
+const cache = new Valkey({ isForwarded: true, url, deadlineMs: READER_DEADLINE_MS, clock: systemClock });
 const table = { dynamo: createDynamo({}), name: tableName };
 let tableReads = 0;
 

@@ -2,13 +2,15 @@
 import { randomUUID } from 'node:crypto';
 import { PurgeQueueCommand, SendMessageCommand } from '@aws-sdk/client-sqs';
 import { type FunctionKind, functionName } from '../../shared/deployment.ts';
+import { eventBody, type TransferEvent, transferEvent } from '../../shared/events/transfer-event.ts';
 import type { TransferView } from '../../shared/http/schemas.ts';
-import type { Step } from '../../shared/ledger/transfer.ts';
-import { queueDepth } from '../../shared/messaging/queue-depth.ts';
+import type { Step, Transfer } from '../../shared/ledger/transfer.ts';
+import { sendAll } from '../../shared/messaging/send-all.ts';
 import { stepBody } from '../../shared/messaging/step-message.ts';
 import { createSqs } from '../../shared/runtime/sqs.ts';
 import { getTransfer } from '../../shared/store/transfers.ts';
-import { type Bank, type DeployedFunction, functionNamed } from '../deployment.ts';
+import { queueHealthOf } from '../bank-health.ts';
+import { type Bank, type DeployedFunction, functionNamed, type Queues } from '../deployment.ts';
 import { Failure } from '../failure.ts';
 import { setPaused } from '../lambda.ts';
 import type { Lab } from './lab.ts';
@@ -18,8 +20,15 @@ export function functionOf(lab: Lab, bank: Bank, kind: FunctionKind): DeployedFu
 }
 
 /** Switches a function's event source off. Gives the way to switch it on again. */
-export async function pause(lab: Lab, bank: Bank, kind: FunctionKind): Promise<() => Promise<void>> {
-  const deployed = functionOf(lab, bank, kind);
+export function pause(lab: Lab, bank: Bank, kind: FunctionKind): Promise<() => Promise<void>> {
+  return switchOff(lab, functionOf(lab, bank, kind));
+}
+
+export function pauseSubscriber(lab: Lab, name: string): Promise<() => Promise<void>> {
+  return switchOff(lab, functionNamed(lab.deployment, name));
+}
+
+async function switchOff(lab: Lab, deployed: DeployedFunction): Promise<() => Promise<void>> {
   lab.undo(() => setPaused(deployed, false));
   await setPaused(deployed, true);
   lab.say(`Switched ${deployed.name} off.`);
@@ -48,8 +57,7 @@ export async function purge(lab: Lab, bank: Bank): Promise<void> {
 }
 
 export async function backlog(bank: Bank): Promise<number> {
-  const { waiting, hidden } = await queueDepth(createSqs(), bank.queueUrl);
-  return waiting + hidden;
+  return (await queueHealthOf(bank)).backlog;
 }
 
 /** The message that the relay sends for one step of a real transfer, or a forgery of it. */
@@ -59,7 +67,28 @@ export async function messageFor(
   kind: Exclude<Step['kind'], 'refund'>,
   forged: { amount?: bigint } = {},
 ): Promise<string> {
+  const transfer = await storedTransfer(lab, id);
+  return stepBody({ kind, terms: { ...transfer.terms, ...forged }, priority: transfer.priority, attempt: 0 });
+}
+
+/** The events that the relay has published for a transfer that has ended, in their order. */
+export async function eventsOf(lab: Lab, { id }: TransferView): Promise<TransferEvent[]> {
+  const ended = await storedTransfer(lab, id);
+  const debited: Transfer = { ...ended, state: 'debited', endedAt: undefined, reason: undefined };
+  const accepted: Transfer = { ...debited, state: 'accepted', debitedAt: undefined };
+  const states = ended.debitedAt ? [accepted, debited, ended] : [accepted, ended];
+  return states.map((transfer) => transferEvent(transfer, lab.deployment.stage));
+}
+
+export function injectEvents({ queueUrl }: Queues, events: TransferEvent[]): Promise<void> {
+  return sendAll(
+    createSqs(),
+    events.map((event) => ({ queueUrl, body: eventBody(event) })),
+  );
+}
+
+async function storedTransfer(lab: Lab, id: string): Promise<Transfer> {
   const transfer = await getTransfer(lab.tableOf(id), id);
   if (transfer === undefined) throw new Failure(`The transfer ${id} is gone.`);
-  return stepBody({ kind, terms: { ...transfer.terms, ...forged }, priority: transfer.priority, attempt: 0 });
+  return transfer;
 }

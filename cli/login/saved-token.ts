@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { LOGINS_FOLDER } from '../sandbox/paths.ts';
+import { LOGINS_FOLDER, makeFolder } from '../sandbox/paths.ts';
 import type { Pool } from './cognito.ts';
 
 // A token that ends during a command is worse than none.
@@ -11,7 +11,7 @@ const pathOf = ({ clientId }: Pool): string => join(LOGINS_FOLDER, `${encodeURIC
 
 /** Only the access token is kept. A refresh token would be good for a month to whoever read the file. */
 export function saveToken(pool: Pool, token: string, lifetimeSeconds: number): void {
-  mkdirSync(LOGINS_FOLDER, { recursive: true, mode: 0o700 });
+  makeFolder(LOGINS_FOLDER);
   writeFileSync(pathOf(pool), JSON.stringify({ token, expiresAtMs: Date.now() + lifetimeSeconds * 1000 }), {
     mode: 0o600,
   });

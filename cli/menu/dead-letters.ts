@@ -6,7 +6,7 @@ const commands = (): Promise<typeof import('../commands/dlq.ts')> => import('../
 function filtering(command: Command): Command {
   return command
     .option('--bank <name>', "only one bank's")
-    .option('--queue <name>', "only one queue's, such as north-steps or north-stream")
+    .option('--queue <name>', "only one queue's, such as north-steps, north-stream or webhook")
     .option('--reason <text>', 'only those whose reason contains this')
     .option('--transfer <id>', "only one transfer's");
 }

@@ -10,6 +10,10 @@ function asUser(command: Command): Command {
     .option('--operator', 'ask as a sandbox operator');
 }
 
+function paged(command: Command): Command {
+  return command.option('--limit <count>', 'up to 100', '20').option('--cursor <cursor>', 'where the last page ended');
+}
+
 function paying(command: Command): Command {
   return asUser(command)
     .option('--currency <code>', "by default the account's")
@@ -29,10 +33,10 @@ export function addLedgerCommands(giro: Command): void {
     .action(lazily(accountCommands, 'open'));
   add('show <id>', 'show an account').action(lazily(accountCommands, 'show'));
   add('list', "list a user's accounts").action(lazily(accountCommands, 'list'));
-  add('entries <id>', "list an account's entries, newest first")
-    .option('--limit <count>', 'up to 100', '20')
-    .option('--cursor <cursor>', 'where the last page ended')
-    .action(lazily(accountCommands, 'entries'));
+  paged(add('entries <id>', "list an account's entries, newest first")).action(lazily(accountCommands, 'entries'));
+  paged(add('transfers <id>', "list an account's transfers, newest first")).action(
+    lazily(accountCommands, 'transfers'),
+  );
   add('freeze <id>', 'freeze an account, as an operator').action(lazily(accountCommands, 'freeze'));
   add('unfreeze <id>', 'open a frozen account, as an operator').action(lazily(accountCommands, 'unfreeze'));
   add('close <id>', 'close an empty account').action(lazily(accountCommands, 'close'));

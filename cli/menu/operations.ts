@@ -22,6 +22,27 @@ export function addOperationCommands(giro: Command): void {
     .description('check every record of every bank; exits with 1 on a finding')
     .action(lazily(() => import('../commands/audit.ts'), 'audit'));
 
+  const report = giro.command('report').description("read and rebuild the reporter's replica");
+  report
+    .command('totals')
+    .description("show each bank's totals for a day, as an operator")
+    .option('--day <date>', 'a day in UTC, such as 2030-01-31; by default today')
+    .action(lazily(() => import('../commands/report.ts'), 'totals'));
+  report
+    .command('rebuild')
+    .description('empty the replica, and make it again from the ledger')
+    .option('--keep', 'only add what is missing')
+    .option('--yes', 'do not ask')
+    .action(lazily(() => import('../commands/report.ts'), 'rebuild'));
+
+  giro
+    .command('restore <bank>')
+    .description("mend a bank's table from a backup, and reconcile it with the other banks")
+    .option('--from <table>', 'the table that the backup was restored to; without it, only reconcile')
+    .option('--cover', "pay from the bank's treasury what a payer lacks for a transfer that is known to have ended")
+    .option('--yes', 'do not ask')
+    .action(lazily(() => import('../commands/restore.ts'), 'restore'));
+
   giro
     .command('logs [function]')
     .description("show the functions' logs, merged by time")

@@ -8,11 +8,15 @@ export function addSandboxCommands(giro: Command): void {
     .option('--detach', 'return once it is ready, and leave it running')
     .option(
       '--port <port>',
-      "the API's port; the emulator and Valkey take the next two; 0 takes any free ones",
-      wholeNumber(0, 65_533),
+      "the API's port; the emulator, Valkey and the webhook's inbox take the next three; 0 takes any free ones",
+      wholeNumber(0, 65_532),
       4700,
     )
-    .option('--endpoint <url>', 'use an emulator that is already running on loopback')
+    .option(
+      '--endpoint <url>',
+      'use an emulator that is already running on loopback; by default AWS_ENDPOINT_URL, if that is one',
+    )
+    .option('--lean', "deploy only what LocalStack's token-free image has, even if the emulator has more")
     .action(lazily(() => import('../commands/up.ts'), 'up'));
 
   giro
@@ -35,6 +39,11 @@ export function addSandboxCommands(giro: Command): void {
     .command('lab [name]')
     .description('list the experiments, or run one: it breaks something, and checks that the money holds')
     .action(lazily(() => import('../commands/lab.ts'), 'lab'));
+
+  giro
+    .command('exec <command...>')
+    .description('run a command with the sandbox as its AWS account; put -- before it')
+    .action(lazily(() => import('../commands/exec.ts'), 'exec'));
 
   giro
     .command('invoke <function> <event-file>')

@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
-import { PROJECT_ROOT } from '../../infra/bundling.ts';
+import { PROJECT_ROOT } from '../../infra/project.ts';
+import type { SandboxContext } from '../../shared/deployment.ts';
 import { childEnvironment } from './environment.ts';
 import { sandboxPath } from './paths.ts';
 import { runJob } from './processes.ts';
@@ -18,9 +19,9 @@ export class SandboxCdk {
     this.signal = signal;
   }
 
-  synth(cacheUrl: string): Promise<void> {
+  synth(context: SandboxContext): Promise<void> {
     return this.run(
-      ['synth', '--quiet', '--no-lookups', '--context', `sandboxCacheUrl=${cacheUrl}`, '--output', assembly()],
+      ['synth', '--quiet', '--no-lookups', '--context', `sandbox=${JSON.stringify(context)}`, '--output', assembly()],
       PROJECT_ROOT,
     );
   }

@@ -12,11 +12,17 @@ type Report = { line: string } | { deployment: Deployment; suggestions: string }
 const FROM_PARENT = 'GIRO_REPORT_TO_PARENT';
 
 /** Runs `giro up` in the background, passes on its progress, and returns once it is ready. */
-export async function runDetached({ port, endpoint }: SandboxOptions, listener: SandboxListener): Promise<void> {
+export async function runDetached({ port, endpoint, lean }: SandboxOptions, listener: SandboxListener): Promise<void> {
   mkdirSync(sandboxPath(), { recursive: true });
   const logPath = sandboxPath('up.log');
   const log = openSync(logPath, 'w');
-  const args = ['up', '--port', String(port), ...(endpoint ? ['--endpoint', endpoint] : [])];
+  const args = [
+    'up',
+    '--port',
+    String(port),
+    ...(endpoint ? ['--endpoint', endpoint] : []),
+    ...(lean ? ['--lean'] : []),
+  ];
   const child = fork(fileURLToPath(new URL('../giro.js', import.meta.url)), args, {
     detached: true,
     env: { ...process.env, [FROM_PARENT]: 'true' },

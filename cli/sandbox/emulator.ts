@@ -33,18 +33,16 @@ export function startEmulator(endpoint: string, { variables, script = SCRIPT }: 
   });
 }
 
-/** MiniStack and LocalStack both answer here. */
-export async function isEmulatorUp(endpoint: string): Promise<boolean> {
-  const response = await fetch(`${endpoint}/_localstack/health`, { signal: AbortSignal.timeout(5000) }).catch(
-    () => undefined,
-  );
-  await response?.body?.cancel();
-  return response?.ok === true;
+/** The AWS services that a running emulator has. MiniStack and LocalStack both answer here. */
+export async function servicesOf(endpoint: string): Promise<string[] | undefined> {
+  return fetch(`${endpoint}/_localstack/health`, { signal: AbortSignal.timeout(5000) })
+    .then(async (response) => Object.keys(((await response.json()) as { services: object }).services))
+    .catch(() => undefined);
 }
 
 export async function waitForEmulator(endpoint: string, signal?: AbortSignal): Promise<void> {
   const deadlineMs = Date.now() + START_TIMEOUT_MS;
-  while (!(await isEmulatorUp(endpoint))) {
+  while (!(await servicesOf(endpoint))) {
     if (Date.now() > deadlineMs) throw new Failure(`The emulator did not answer at ${endpoint} within a minute.`);
     await sleep(100, undefined, { signal });
   }

@@ -5,14 +5,30 @@ import { Failure } from '../failure.ts';
 import { sandboxPath } from './paths.ts';
 
 export const LOOPBACK = '127.0.0.1';
+// LocalStack's tools use the last, which is a public name for loopback.
+const LOOPBACK_NAMES = [LOOPBACK, 'localhost', 'localhost.localstack.cloud'];
+
+export const QUIET_CDK = { CDK_DISABLE_CLI_TELEMETRY: 'true', CDK_DISABLE_VERSION_CHECK: 'true', CDK_NOTICES: 'false' };
+
+function isOnLoopback(address: string): boolean {
+  return (
+    URL.canParse(address) && new URL(address).protocol === 'http:' && LOOPBACK_NAMES.includes(new URL(address).hostname)
+  );
+}
+
+/** An emulator that the shell points at. Any other endpoint there may be AWS, and is ignored. */
+export function endpointOfShell(): string | undefined {
+  const address = process.env.AWS_ENDPOINT_URL ?? '';
+  return isOnLoopback(address) ? address : undefined;
+}
 
 /** Gives an emulator's address as an origin, and refuses one that is not on this machine. */
 export function loopbackEndpoint(address: string): string {
-  const url = URL.canParse(address) ? new URL(address) : undefined;
-  if (url?.protocol !== 'http:' || ![LOOPBACK, 'localhost'].includes(url.hostname)) {
+  if (!isOnLoopback(address)) {
     throw new Failure(`The emulator must be on loopback, such as http://${LOOPBACK}:4566, and not ${address}`);
   }
   // With an IP address, S3 clients put the bucket in the path and need no DNS.
+  const url = new URL(address);
   url.hostname = LOOPBACK;
   return url.origin;
 }
@@ -22,6 +38,7 @@ function awsVariables(endpoint: string): Record<string, string> {
     AWS_ENDPOINT_URL: loopbackEndpoint(endpoint),
     AWS_ENDPOINT_URL_S3: loopbackEndpoint(endpoint),
     AWS_REGION: 'us-east-1',
+    AWS_DEFAULT_REGION: 'us-east-1',
     AWS_ACCESS_KEY_ID: 'test',
     AWS_SECRET_ACCESS_KEY: 'test',
     AWS_CONFIG_FILE: devNull,
@@ -44,9 +61,7 @@ export function childEnvironment(endpoint: string): Record<string, string> {
     PATH: [dirname(process.execPath), process.env.PATH].join(delimiter),
     HOME: sandboxPath('scratch'),
     TMPDIR: sandboxPath('scratch'),
-    CDK_DISABLE_CLI_TELEMETRY: 'true',
-    CDK_DISABLE_VERSION_CHECK: 'true',
-    CDK_NOTICES: 'false',
+    ...QUIET_CDK,
     // It takes seconds, and every synthesis for AWS still has it.
     CDK_VALIDATION: 'false',
     ...awsVariables(endpoint),

@@ -1,9 +1,10 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { PROJECT_ROOT } from '../../infra/bundling.ts';
+import { PROJECT_ROOT } from '../../infra/project.ts';
 import { Failure } from '../failure.ts';
 
-const HOME = join(PROJECT_ROOT, '.giro');
+// Installed as a package, it keeps its state in the project that installed it, where `npm ci` does not remove it.
+const HOME = join(String(PROJECT_ROOT.split('/node_modules/')[0]), '.giro');
 
 export const TOOLS_FOLDER = join(HOME, 'tools');
 export const LOGINS_FOLDER = join(HOME, 'logins');
@@ -15,9 +16,15 @@ export function sandboxPath(...parts: string[]): string {
   return join(HOME, 'sandboxes', name, ...parts);
 }
 
+/** Makes a folder under `.giro/`, which holds tokens and keys, and so keeps itself out of git. */
+export function makeFolder(path: string): void {
+  mkdirSync(path, { recursive: true, mode: 0o700 });
+  writeFileSync(join(HOME, '.gitignore'), '*\n');
+}
+
 /** Makes the folder that child processes have as their home and temporary folder. */
 export function prepareScratch(): void {
-  mkdirSync(sandboxPath('scratch'), { recursive: true });
+  makeFolder(sandboxPath('scratch'));
   // The emulator writes CommonJS there, which the project's own package.json would turn into modules.
   writeFileSync(sandboxPath('scratch', 'package.json'), '{ "type": "commonjs" }');
 }

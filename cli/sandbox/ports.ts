@@ -19,3 +19,8 @@ export async function reservePort(port: number): Promise<{ url: string; release(
   const placeholder = createServer((socket) => socket.destroy());
   return { url: await listen(placeholder, port), release: () => placeholder.close() };
 }
+
+/** With 0, every part takes any free port. */
+export function portAfter(port: number, offset: number): number {
+  return port === 0 ? 0 : port + offset;
+}

@@ -1,8 +1,9 @@
 import { EventEmitter, once } from 'node:events';
-import { LambdaClient, UpdateFunctionCodeCommand } from '@aws-sdk/client-lambda';
+import { LambdaClient, UpdateFunctionCodeCommand, waitUntilFunctionUpdatedV2 } from '@aws-sdk/client-lambda';
 import { type BuildResult, context, formatMessages } from 'esbuild';
 import { zipSync } from 'fflate';
 import { BUNDLE_FILE, bundleOptions } from '../../infra/bundling.ts';
+import { entryOf } from '../../infra/project.ts';
 import { type DeployedFunction, type Deployment, functionsOf } from '../deployment.ts';
 
 /** Bundles a function again whenever one of its source files is saved, and swaps its code. Gives the way to stop. */
@@ -40,17 +41,15 @@ async function watch(copies: DeployedFunction[], say: (line: string) => void): P
       lastError = first;
       return;
     }
-    if (bundle.hash !== liveHash || lastError !== undefined) {
+    const hasChanged = bundle.hash !== liveHash;
+    if (hasChanged) {
       const ZipFile = zipSync({ [BUNDLE_FILE]: bundle.contents }, { level: 1 });
-      await Promise.all(
-        copies.map(({ lambdaName }) =>
-          lambda.send(new UpdateFunctionCodeCommand({ FunctionName: lambdaName, ZipFile })),
-        ),
-      );
-      if (liveHash !== undefined) say(`Reloaded ${copies.map(({ name }) => name).join(', ')}`);
-      liveHash = bundle.hash;
-      lastError = undefined;
+      await Promise.all(copies.map(({ lambdaName }) => replaceCode(lambda, lambdaName, ZipFile)));
     }
+    if (liveHash !== undefined && (hasChanged || lastError !== undefined))
+      say(`Reloaded ${copies.map(({ name }) => name).join(', ')}`);
+    liveHash = bundle.hash;
+    lastError = undefined;
   }
 
   const builds = new EventEmitter();
@@ -59,7 +58,7 @@ async function watch(copies: DeployedFunction[], say: (line: string) => void): P
     builds.emit('end');
   };
   const builder = await context({
-    ...bundleOptions(kind),
+    ...bundleOptions(entryOf(kind)),
     outfile: BUNDLE_FILE,
     write: false,
     plugins: [{ name: 'reload', setup: (build) => build.onEnd(onEnd) }],
@@ -67,4 +66,11 @@ async function watch(copies: DeployedFunction[], say: (line: string) => void): P
   // The first build goes live too, in case a file was saved during the deploy.
   await Promise.all([once(builds, 'end'), builder.watch()]);
   return () => builder.dispose();
+}
+
+/** LocalStack, like AWS, answers before the new code runs, and takes no other change until it does. */
+async function replaceCode(client: LambdaClient, FunctionName: string, ZipFile: Uint8Array): Promise<void> {
+  const { LastUpdateStatus } = await client.send(new UpdateFunctionCodeCommand({ FunctionName, ZipFile }));
+  if (LastUpdateStatus === 'InProgress')
+    await waitUntilFunctionUpdatedV2({ client, maxWaitTime: 120, minDelay: 0.1, maxDelay: 1 }, { FunctionName });
 }

@@ -1,36 +1,42 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
-import { SANDBOX_STAGE } from '../../shared/deployment.ts';
+import { SANDBOX_STAGE, type SandboxContext } from '../../shared/deployment.ts';
 import { emptyBucket } from '../buckets.ts';
 import type { Deployment } from '../deployment.ts';
 import { discover } from '../discover.ts';
 import { Failure } from '../failure.ts';
 import { SandboxCdk } from './cdk.ts';
+import { composedCompanions, ownCompanions } from './companions.ts';
 import { runDemo, whatToTryNext } from './demo.ts';
-import { pathOnEmulator } from './edge/origins.ts';
 import { startEdge } from './edge/server.ts';
-import { isEmulatorUp, startEmulator, waitForEmulator } from './emulator.ts';
+import { standInFor } from './edge/stand-in.ts';
+import { servicesOf, startEmulator, waitForEmulator } from './emulator.ts';
 import { enterSandbox, loopbackEndpoint } from './environment.ts';
 import { Lifetime } from './lifetime.ts';
+import { createSigningKey, signingKeyPath } from './own-tokens.ts';
 import { prepareScratch, sandboxPath } from './paths.ts';
-import { reservePort } from './ports.ts';
+import { portAfter, reservePort } from './ports.ts';
 import { reloadOnSave } from './reload.ts';
 import { uploadSite } from './site.ts';
 import { statePath, writeState } from './state.ts';
 import { areToolsInstalled, findPython, installTools } from './tools.ts';
-import { asFunctionUser, cacheUrlOn, keepValkeyRunning, waitForValkey } from './valkey.ts';
+import { asFunctionUser, waitForValkey } from './valkey.ts';
 
 export interface SandboxOptions {
-  /** The edge's port. The emulator and Valkey take the next two. With 0, all take any free port. */
+  /** The edge's port. The emulator, Valkey and the inbox take the next three. With 0, all take any free port. */
   port: number;
   /** An emulator that is running already. */
   endpoint?: string;
+  /** Deploys only what LocalStack's token-free image has, even if the emulator has more. */
+  lean?: boolean;
 }
 
 export interface SandboxListener {
   say(line: string): void;
   ready(deployment: Deployment, suggestions: string): void;
 }
+
+const FRONT_DOOR_SERVICES = ['cognito-idp', 'apigatewayv2', 'cloudfront'];
 
 /** Runs the sandbox until a signal ends it, and leaves nothing behind. */
 export async function runSandbox(options: SandboxOptions, listener: SandboxListener): Promise<void> {
@@ -41,18 +47,17 @@ async function start(options: SandboxOptions, { say, ready }: SandboxListener, l
   const step = (doing: string): void => say(`[${process.uptime().toFixed(0).padStart(3)} s] ${doing}`);
 
   // Whatever can be refused is refused first, before any wait.
-  const foreignEndpoint = options.endpoint && loopbackEndpoint(options.endpoint);
-  if (foreignEndpoint && !(await isEmulatorUp(foreignEndpoint)))
-    throw new Failure(`No emulator answers at ${foreignEndpoint}`);
-  const python = areToolsInstalled() ? undefined : findPython();
+  const foreign = options.endpoint === undefined ? undefined : await runningEmulator(options.endpoint);
+  const composed = foreign && (await composedCompanions(foreign.endpoint));
+  const python = composed || areToolsInstalled() ? undefined : findPython();
   const instance = randomUUID();
   const edge = await startEdge(options.port, instance);
   lifetime.atEnd(edge.close);
-  const emulatorPort = foreignEndpoint ? undefined : await reserveAfter(options.port, 1, lifetime);
-  const cachePort = await reserveAfter(options.port, 2, lifetime);
+  const emulatorPort = foreign ? undefined : await reservePort(portAfter(options.port, 1));
+  lifetime.atEnd(() => emulatorPort?.release());
+  const companions = composed ?? (await ownCompanions(options.port, lifetime));
 
-  const awsEndpoint = String(emulatorPort?.url ?? foreignEndpoint);
-  const cacheUrl = cacheUrlOn(new URL(cachePort.url).port);
+  const awsEndpoint = String(emulatorPort?.url ?? foreign?.endpoint);
   const state = { instance, pid: process.pid, url: edge.url, awsEndpoint };
   prepareFolder(lifetime);
   writeState(state);
@@ -62,9 +67,9 @@ async function start(options: SandboxOptions, { say, ready }: SandboxListener, l
     await installTools(python, lifetime.signal);
   }
   enterSandbox(awsEndpoint);
-  step(emulatorPort ? 'Starting the emulator and Valkey' : 'Starting Valkey');
-  cachePort.release();
-  lifetime.atEnd(await keepValkeyRunning(cacheUrl, say));
+  if (foreign) step(`Using the emulator at ${awsEndpoint}, and ${composed ? "compose.yaml's" : 'starting'} Valkey`);
+  else step('Starting the emulator and Valkey');
+  await companions.start(say);
   if (emulatorPort) {
     emulatorPort.release();
     const emulator = startEmulator(awsEndpoint);
@@ -72,13 +77,19 @@ async function start(options: SandboxOptions, { say, ready }: SandboxListener, l
     emulator.ended.then(() => lifetime.fail(emulator.failure()), lifetime.fail);
   }
 
-  const deployment = {
-    ...(await deploy(awsEndpoint, cacheUrl, !emulatorPort, lifetime, step)),
-    url: edge.url,
-    awsEndpoint,
-    cacheUrl,
+  const isLean = options.lean || foreign?.lacksFrontDoor;
+  if (isLean) createSigningKey();
+  const { cacheUrl, inboxUrl, forFunctions } = companions;
+  const context = {
+    cacheUrl: asFunctionUser(forFunctions.cacheUrl),
+    inboxUrl: forFunctions.inboxUrl,
+    standInUrl: isLean ? edge.url : undefined,
   };
-  await edge.standInFor(deployment.distributionId, awsEndpoint);
+  const deployed = await deploy(awsEndpoint, context, foreign !== undefined, lifetime, step);
+  await waitForValkey(cacheUrl, lifetime.signal);
+  const standIn = await standInFor(deployed, awsEndpoint);
+  edge.serveWith(standIn.serve);
+  const deployment = { ...deployed, url: edge.url, gatewayUrl: standIn.gatewayUrl, awsEndpoint, cacheUrl, inboxUrl };
   lifetime.atEnd(await reloadOnSave(deployment, say));
 
   step('Opening demo accounts and moving money');
@@ -88,16 +99,17 @@ async function start(options: SandboxOptions, { say, ready }: SandboxListener, l
   ready(deployment, whatToTryNext(deployment, settled));
 }
 
-async function reserveAfter(port: number, offset: number, lifetime: Lifetime): ReturnType<typeof reservePort> {
-  const reserved = await reservePort(port === 0 ? 0 : port + offset);
-  lifetime.atEnd(reserved.release);
-  return reserved;
+async function runningEmulator(address: string): Promise<{ endpoint: string; lacksFrontDoor: boolean }> {
+  const endpoint = loopbackEndpoint(address);
+  const services = await servicesOf(endpoint);
+  if (services === undefined) throw new Failure(`No emulator answers at ${endpoint}`);
+  return { endpoint, lacksFrontDoor: !FRONT_DOOR_SERVICES.every((service) => services.includes(service)) };
 }
 
 /** On an emulator that outlives the sandbox, the stacks are destroyed at the end. */
 async function deploy(
   endpoint: string,
-  cacheUrl: string,
+  context: SandboxContext,
   isForeign: boolean,
   lifetime: Lifetime,
   step: (doing: string) => void,
@@ -106,7 +118,7 @@ async function deploy(
   const cdk = new SandboxCdk(endpoint, signal);
   step('Running cdk synth and cdk bootstrap');
   const bootstrap = waitForEmulator(endpoint, signal).then(() => cdk.bootstrap());
-  await lifetime.together(cdk.synth(asFunctionUser(cacheUrl)), bootstrap, waitForValkey(cacheUrl, signal));
+  await lifetime.together(cdk.synth(context), bootstrap);
 
   step('Running cdk deploy');
   if (isForeign) lifetime.atEnd(() => new SandboxCdk(endpoint).destroy());
@@ -115,13 +127,13 @@ async function deploy(
   const buckets = [deployment.siteBucket, ...deployment.banks.map((bank) => bank.failedBatchBucket)];
   if (isForeign) lifetime.atEnd(() => Promise.all(buckets.map(emptyBucket)));
   await uploadSite(deployment.siteBucket);
-  return { ...deployment, gatewayUrl: endpoint + pathOnEmulator(deployment.gatewayUrl.replace(/^https?:\/\//, '')) };
+  return deployment;
 }
 
 /** The logs stay after the end, for a look at what went wrong. */
 function prepareFolder(lifetime: Lifetime): void {
   const clear = (): void => {
-    for (const path of [sandboxPath('scratch'), sandboxPath('cdk.out'), statePath()])
+    for (const path of [sandboxPath('scratch'), sandboxPath('cdk.out'), statePath(), signingKeyPath()])
       rmSync(path, { recursive: true, force: true, maxRetries: 3 });
   };
   clear();

@@ -9,18 +9,21 @@ import { OPERATOR_GROUP } from '../../shared/http/token-rules.ts';
 import type { Deployment } from '../deployment.ts';
 import { Failure } from '../failure.ts';
 import { signInWithPassword } from '../login/cognito.ts';
+import { signTokens } from './own-tokens.ts';
 
 // It guards nothing: whoever reaches the emulator can do anything in it.
 const PASSWORD = 'Sandbox-only-1';
 
 /** Signs a user in to the sandbox's user pool, creating the user if need be. The tokens have just the role asked for. */
 export async function sandboxTokens(
-  { userPoolId, clientId }: Deployment,
+  deployment: Deployment,
   name: string,
   isOperator: boolean,
 ): Promise<{ accessToken: string; idToken: string }> {
   if (!/^[\p{L}\p{M}\p{S}\p{N}\p{P}]{1,128}$/u.test(name))
     throw new Failure('A user name has 1 to 128 characters and no spaces.');
+  const { userPoolId, clientId } = deployment;
+  if (userPoolId === undefined) return signTokens(deployment, name, isOperator);
   const cognito = new CognitoIdentityProviderClient();
   const user = { UserPoolId: userPoolId, Username: name };
   await cognito.send(new AdminCreateUserCommand({ ...user, MessageAction: 'SUPPRESS' })).catch((error: Error) => {

@@ -1,16 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
-import { GetFunctionConfigurationCommand, LambdaClient } from '@aws-sdk/client-lambda';
 import { cacheName } from '../../shared/deployment.ts';
 import { treasuryId } from '../../shared/ledger/ids.ts';
 import type { ApiClient } from '../api-client.ts';
 import { serverlessCacheStatus } from '../cache-status.ts';
 import { type Deployment, functionNamed } from '../deployment.ts';
+import { environmentOf } from '../lambda.ts';
 
 const TRANSFER_TIMEOUT_MS = 60_000;
-// An edge has many servers, and a function may have to connect to the cache first.
-const MOST_TRIES = 10;
+// An edge has many servers, and a function may have to start, or to connect to the cache, first.
+const MOST_TRIES = 60;
 
 export interface SmokeCheck {
   name: string;
@@ -69,7 +69,7 @@ function moneyChecks({ banks }: Deployment, operator: ApiClient): SmokeCheck[] {
     // A lone bank has no other treasury of that currency, so its cent is declined and comes back.
     const [to, end] = next === name ? [treasuryId(name, 'USD'), 'refunded'] : [treasuryId(next, 'EUR'), 'settled'];
     return {
-      name: `a transfer from ${name} to ${next} is ${end}`,
+      name: `a transfer from ${name} to ${next} is ${end}, and reported`,
       async run() {
         const order = { to, amount: '0.01', currency: 'EUR', reference: 'giro smoke' };
         const transfer = await operator.follow(
@@ -77,6 +77,10 @@ function moneyChecks({ banks }: Deployment, operator: ApiClient): SmokeCheck[] {
           TRANSFER_TIMEOUT_MS,
         );
         expectSeen(transfer.state, end);
+        const reported = async (): Promise<unknown> =>
+          (await operator.call('listTransfers', { id: transfer.from })).items.find(({ id }) => id === transfer.id)
+            ?.state;
+        await expectSoon(reported, end);
       },
     };
   });
@@ -96,12 +100,8 @@ function cacheChecks(deployment: Deployment, operator: ApiClient): SmokeCheck[] 
     {
       name: 'the API uses TLS and IAM for the cache',
       async run() {
-        const FunctionName = functionNamed(deployment, 'api').lambdaName;
-        const { Environment } = await new LambdaClient().send(new GetFunctionConfigurationCommand({ FunctionName }));
-        expectSeen(
-          [Environment?.Variables?.CACHE_URL?.split(':')[0], Environment?.Variables?.CACHE_IAM_NAME],
-          ['rediss', name],
-        );
+        const { CACHE_URL, CACHE_IAM_NAME } = await environmentOf(functionNamed(deployment, 'api'));
+        expectSeen([CACHE_URL?.split(':')[0], CACHE_IAM_NAME], ['rediss', name]);
       },
     },
     {

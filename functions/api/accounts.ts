@@ -1,4 +1,5 @@
 import { ifAvailable } from '../../shared/cache/cache.ts';
+import { accountView, entryView } from '../../shared/http/views.ts';
 import * as rules from '../../shared/ledger/account-rules.ts';
 import { Refusal } from '../../shared/ledger/refusal.ts';
 import { isConditionFailure, isPassingFault } from '../../shared/runtime/dynamo.ts';
@@ -6,7 +7,6 @@ import { retry } from '../../shared/runtime/retry.ts';
 import * as store from '../../shared/store/accounts.ts';
 import { cacheOfAccount, findAccount, ifVisible, tableOf, visibleAccount } from './lookup.ts';
 import type { Operation } from './operation.ts';
-import { accountView, entryView } from './views.ts';
 
 // RFC 9211.
 const CACHE_STATUS = {

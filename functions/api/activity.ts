@@ -1,11 +1,12 @@
-import { dayOf, readActivity } from '../../shared/cache/activity.ts';
+import { readActivity } from '../../shared/cache/activity.ts';
 import { ifAvailable } from '../../shared/cache/cache.ts';
-import { Refusal } from '../../shared/ledger/refusal.ts';
+import { dayOf } from '../../shared/ledger/time.ts';
 import { allOrThrow } from '../../shared/runtime/concurrent.ts';
+import { requireOperator } from './guards.ts';
 import type { Operation } from './operation.ts';
 
 export const getActivity: Operation<'getActivity'> = async ({ caller, query }, { cache, clock, tables }) => {
-  if (!caller.isOperator) throw new Refusal('forbidden', 'only an operator may see this');
+  requireOperator(caller);
   const day = query.day ?? dayOf(clock.now());
   const banks = await ifAvailable(
     allOrThrow([...tables.values()].map(({ name }) => readActivity(cache, name, day, query.limit))),

@@ -9,6 +9,7 @@ import * as basket from './basket.ts';
 import { limitRate, refuseBypass } from './guards.ts';
 import type { ApiOptions, Operation } from './operation.ts';
 import * as publicOperations from './public.ts';
+import * as report from './report.ts';
 import { readCaller, readRequest } from './request.ts';
 import { answerLog, type HttpResponse, jsonResponse, problemResponses } from './responses.ts';
 import * as transfers from './transfers.ts';
@@ -16,6 +17,7 @@ import * as transfers from './transfers.ts';
 const OPERATIONS: { [Name in RouteName]: Operation<Name> } = {
   ...accounts,
   ...transfers,
+  ...report,
   ...basket,
   ...activity,
   ...publicOperations,

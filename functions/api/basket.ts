@@ -2,12 +2,12 @@ import { Basket } from '../../shared/cache/basket.ts';
 import { ifAvailable } from '../../shared/cache/cache.ts';
 import { Problem } from '../../shared/http/problems.ts';
 import { type BasketLine, MOST_BASKET_LINES } from '../../shared/http/schemas.ts';
+import { transferView } from '../../shared/http/views.ts';
 import type { Order } from '../../shared/ledger/acceptance.ts';
 import { Refusal } from '../../shared/ledger/refusal.ts';
 import { allOrThrow } from '../../shared/runtime/concurrent.ts';
 import type { Operation } from './operation.ts';
 import { draftTransfer, placeOrder } from './orders.ts';
-import { transferView } from './views.ts';
 
 /** The line's id is its idempotency key, so a line pays once however often, and from whichever device, it is submitted. */
 function orderOf({ id, from: _payer, ...terms }: BasketLine): Order {

@@ -16,6 +16,10 @@ export function refuseBypass({ headers }: APIGatewayProxyEventV2, { originSecret
   }
 }
 
+export function requireOperator(caller: Caller): void {
+  if (!caller.isOperator) throw new Problem('forbidden', 'only an operator may see this');
+}
+
 export async function limitRate(caller: Caller, { cache, customerRequestsPerMinute }: ApiOptions): Promise<void> {
   if (caller.isOperator) return;
   const seconds = await secondsToWait(cache, caller.id, customerRequestsPerMinute);

@@ -12,6 +12,7 @@ import { createApi } from './api.ts';
 
 const env = readEnvironment({
   TABLE_NAMES: json(z.record(z.string(), z.string())),
+  REPORT_TABLE_NAME: z.string(),
   OVERDUE_AFTER_SECONDS: json(z.int().positive()),
   CUSTOMER_REQUESTS_PER_MINUTE: json(z.int().positive()),
   TOKEN_RULES: json(TokenRules),
@@ -21,9 +22,11 @@ const env = readEnvironment({
     .pipe(z.array(z.string().min(32))),
 });
 const logger = new Logger();
+const dynamo = createDynamo();
 
 export const handler = createApi({
-  tables: bankTables(createDynamo(), env.TABLE_NAMES),
+  tables: bankTables(dynamo, env.TABLE_NAMES),
+  report: { dynamo, name: env.REPORT_TABLE_NAME },
   overdueAfterMs: env.OVERDUE_AFTER_SECONDS * 1000,
   clock: systemClock,
   cache: await cacheFromEnvironment(READER_DEADLINE_MS, logger),

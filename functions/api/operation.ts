@@ -4,12 +4,14 @@ import type { Cache } from '../../shared/cache/cache.ts';
 import type { ResponseOf, ROUTES, RouteName } from '../../shared/http/routes.ts';
 import type { TokenRules } from '../../shared/http/token-rules.ts';
 import type { Caller } from '../../shared/ledger/access.ts';
+import type { ReportTable } from '../../shared/report/report-table.ts';
 import type { Clock } from '../../shared/runtime/clock.ts';
 import type { BankTable } from '../../shared/store/bank-table.ts';
 
 export interface ApiOptions {
   /** By bank. */
   tables: ReadonlyMap<string, BankTable>;
+  report: ReportTable;
   /** How long a transfer may take before it is overdue. */
   overdueAfterMs: number;
   cache: Cache;

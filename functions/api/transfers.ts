@@ -1,3 +1,4 @@
+import { transferView } from '../../shared/http/views.ts';
 import { maySeeTransfer } from '../../shared/ledger/access.ts';
 import { bankOf, TransferId } from '../../shared/ledger/ids.ts';
 import { Refusal } from '../../shared/ledger/refusal.ts';
@@ -6,7 +7,6 @@ import * as store from '../../shared/store/transfers.ts';
 import { findAccount, tableOf } from './lookup.ts';
 import type { Operation } from './operation.ts';
 import { placeOrder } from './orders.ts';
-import { transferView } from './views.ts';
 import { preferredWaitSeconds, waitForEnd } from './wait.ts';
 
 export const createTransfer: Operation<'createTransfer'> = async ({ caller, params, headers, body }, api) => {

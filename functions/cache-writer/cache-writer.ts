@@ -5,7 +5,8 @@ import { recordActivity } from '../../shared/cache/activity.ts';
 import { type Cache, ifAvailable } from '../../shared/cache/cache.ts';
 import type { Clock } from '../../shared/runtime/clock.ts';
 import { allOrThrow } from '../../shared/runtime/concurrent.ts';
-import { newImageOf, readEntry } from '../../shared/store/records.ts';
+import { newImageOf } from '../../shared/runtime/stream.ts';
+import { readEntry } from '../../shared/store/records.ts';
 
 export interface CacheWriterOptions {
   cache: Cache;

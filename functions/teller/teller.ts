@@ -13,7 +13,7 @@ import type { BankTable } from '../../shared/store/bank-table.ts';
 import { receiptKey, transferKey } from '../../shared/store/keys.ts';
 import { raiseReceiptAttempt } from '../../shared/store/receipts.ts';
 import { readReceipt, readTransfer } from '../../shared/store/records.ts';
-import { logOutcome } from './log-outcome.ts';
+import { logStep } from './log-step.ts';
 import { posting } from './postings.ts';
 
 export interface TellerOptions {
@@ -48,7 +48,7 @@ export function createTeller({
     decide: (steps) => decideInTurn(table, steps, clock),
     onRepeat: (step, record) => answerRepeat(table, step, record),
     isPoison: (error) => error instanceof ImpossibleStep,
-    onOutcome: (outcome, record, step) => logOutcome(logger, outcome, record, step),
+    onOutcome: (outcome, record, step) => logStep(logger, outcome, record, step),
   });
 }
 

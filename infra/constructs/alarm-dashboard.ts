@@ -8,16 +8,16 @@ import {
 } from 'aws-cdk-lib/aws-cloudwatch';
 import type { Construct } from 'constructs';
 import { ALARM_KINDS } from '../alarm-kinds.ts';
-import type { AlarmsStack } from '../stacks/alarms-stack.ts';
+import type { Service } from './service.ts';
 
 const MOST_ALARMS_PER_WIDGET = 100;
 
-/** Every alarm's state, and a graph for each kind with its threshold. Make it last: it shows what has been added so far. */
+/** Every alarm's state, and a graph for each kind with its threshold. */
 export class AlarmDashboard extends Dashboard {
   constructor(
     scope: Construct,
     id: string,
-    { dashboardName, watches }: { dashboardName: string; watches: AlarmsStack['watches'] },
+    { dashboardName, watches }: { dashboardName: string; watches: Service['watches'] },
   ) {
     super(scope, id, { dashboardName });
     // By name, so that no stack has to export its alarms.
@@ -34,9 +34,7 @@ export class AlarmDashboard extends Dashboard {
       );
     }
     const graphs = Object.entries(ALARM_KINDS).flatMap(([kind, { threshold }]) => {
-      const left = watches
-        .filter((watch) => watch.kind === kind && watch.hasGraph !== false)
-        .map(({ metric }) => metric);
+      const left = watches.filter((watch) => watch.kind === kind).map(({ metric }) => metric);
       return left.length > 0
         ? [new GraphWidget({ title: kind, left, leftAnnotations: [{ value: threshold }], width: 8 })]
         : [];

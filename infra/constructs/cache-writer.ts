@@ -2,22 +2,24 @@ import { Duration } from 'aws-cdk-lib';
 import { FilterCriteria, FilterRule, StartingPosition } from 'aws-cdk-lib/aws-lambda';
 import { DynamoEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
 import type { Construct } from 'constructs';
+import { giroFunction } from '../project.ts';
 import type { LedgerStack } from '../stacks/ledger-stack.ts';
+import type { Surroundings } from '../targets.ts';
 import type { CacheAccess } from './cache-access.ts';
 import { exempt } from './exempt.ts';
-import { GiroFunction, type Surroundings } from './giro-function.ts';
+import { ServiceFunction } from './service-function.ts';
 
 /** The second and last reader that a bank's stream can take. */
-export class CacheWriter extends GiroFunction {
+export class CacheWriter extends ServiceFunction {
   constructor(
     scope: Construct,
     id: string,
-    { ledger, ...props }: Surroundings & { ledger: LedgerStack; cache: CacheAccess },
+    { settings, service, ledger, cache }: Surroundings & { ledger: LedgerStack; cache: CacheAccess },
   ) {
     super(scope, id, {
-      ...props,
-      kind: 'cache-writer',
-      bank: ledger.bank,
+      ...giroFunction('cache-writer', ledger.bank),
+      service,
+      cache,
       timeout: Duration.seconds(10),
       environment: { TABLE_NAME: ledger.table.tableName },
     });
@@ -28,7 +30,7 @@ export class CacheWriter extends GiroFunction {
         filters: [FilterCriteria.filter({ dynamodb: { NewImage: { type: { S: FilterRule.isEqual('entry') } } } })],
         // What is dropped after these is not worth keeping: the TTL has replaced it by then.
         retryAttempts: 2,
-        maxRecordAge: props.settings.streamRecordAge,
+        maxRecordAge: settings.streamRecordAge,
       }),
     );
     this.alarmOn('stream-lag', this.lambdaMetric('IteratorAge', 'Maximum'));

@@ -7,9 +7,8 @@ import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import { qualifiedName } from '../../shared/deployment.ts';
 import { NAMED_ROUTES } from '../../shared/http/routes.ts';
-import type { Settings } from '../targets.ts';
+import type { Surroundings } from '../targets.ts';
 import { exempt } from './exempt.ts';
-import { removalPolicy } from './removal.ts';
 import type { TokenIssuer } from './token-issuer.ts';
 
 // No header, query or body, so no token or reference.
@@ -22,8 +21,7 @@ const ACCESS_LOG_FIELDS = {
   error: '$context.error.message',
 };
 
-export interface GatewayProps {
-  settings: Settings;
+export interface GatewayProps extends Surroundings {
   handler: IFunction;
   issuer: TokenIssuer;
 }
@@ -32,12 +30,12 @@ export interface GatewayProps {
 export class Gateway extends Construct {
   readonly api: HttpApi;
 
-  constructor(scope: Construct, id: string, { settings, handler, issuer }: GatewayProps) {
+  constructor(scope: Construct, id: string, { settings, service, handler, issuer }: GatewayProps) {
     super(scope, id);
     this.api = new HttpApi(this, 'Api', { apiName: qualifiedName(settings.stage, 'api'), createDefaultStage: false });
     const accessLogs = new LogGroup(this, 'AccessLogs', {
       retention: settings.logRetentionDays,
-      removalPolicy: removalPolicy(settings),
+      removalPolicy: service.removalPolicy,
     });
     this.api.addStage('Stage', {
       autoDeploy: true,

@@ -1,18 +1,11 @@
 import { AttributeType, BillingMode, ProjectionType, StreamViewType, Table } from 'aws-cdk-lib/aws-dynamodb';
-import { type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
-import type { IKey } from 'aws-cdk-lib/aws-kms';
 import type { Construct } from 'constructs';
 import { OWNER_INDEX, UNFINISHED_INDEX } from '../../shared/store/keys.ts';
-import type { Alarms } from '../stacks/alarms-stack.ts';
-import { removalPolicy } from './removal.ts';
+import type { Surroundings } from '../targets.ts';
 
 /** One bank's entries, transfers and receipts. It has no TTL: a receipt that expired would let a credit post twice. */
 export class LedgerTable extends Table {
-  constructor(
-    scope: Construct,
-    id: string,
-    props: { bank: string; retainData: boolean; alarms: Alarms; encryptionKey?: IKey },
-  ) {
+  constructor(scope: Construct, id: string, { settings, service, bank }: Surroundings & { bank: string }) {
     super(scope, id, {
       partitionKey: { name: 'pk', type: AttributeType.STRING },
       sortKey: { name: 'sk', type: AttributeType.NUMBER },
@@ -20,9 +13,9 @@ export class LedgerTable extends Table {
       // Changing this later would replace the stream, and lose the steps that are in it.
       stream: StreamViewType.NEW_AND_OLD_IMAGES,
       pointInTimeRecoverySpecification: { pointInTimeRecoveryEnabled: true },
-      encryptionKey: props.encryptionKey,
-      deletionProtection: props.retainData,
-      removalPolicy: removalPolicy(props),
+      encryptionKey: service.keyFor(scope),
+      deletionProtection: settings.retainData,
+      removalPolicy: service.removalPolicy,
     });
     this.addGlobalSecondaryIndex({
       indexName: OWNER_INDEX.name,
@@ -42,21 +35,11 @@ export class LedgerTable extends Table {
         statistic: 'Sum',
         dimensionsMap: { TableName: this.tableName, ...index },
       });
-      props.alarms.add(this, { kind: 'table-throttles', subject: `${props.bank}-${subject}`, metric });
+      service.addAlarm(this, { kind: 'table-throttles', subject: `${bank}-${subject}`, metric });
     };
     throttles('reads', 'ReadThrottleEvents');
     throttles('writes', 'WriteThrottleEvents');
     // Every transfer writes this index, and a throttled index throttles its table.
     throttles('index', 'WriteThrottleEvents', { GlobalSecondaryIndexName: UNFINISHED_INDEX.name });
-  }
-
-  /** Grants just these actions, on the table or on one index. CDK's own grants cover every index and more actions. */
-  allow(role: IRole, actions: string[], index?: { name: string }): void {
-    role.addToPrincipalPolicy(
-      new PolicyStatement({
-        actions: actions.map((action) => `dynamodb:${action}`),
-        resources: [index ? `${this.tableArn}/index/${index.name}` : this.tableArn],
-      }),
-    );
   }
 }

@@ -1,87 +1,136 @@
 import { Duration, Stack } from 'aws-cdk-lib';
 import { type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
-import type { IKey } from 'aws-cdk-lib/aws-kms';
 import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
+import { type ITopic, SubscriptionFilter } from 'aws-cdk-lib/aws-sns';
+import { SqsSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
 import { DeduplicationScope, FifoThroughputLimit, Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
 import type { SourceSettings } from '../../shared/consumer/sqs-source.ts';
-import type { Alarms } from '../stacks/alarms-stack.ts';
-import type { GiroFunction } from './giro-function.ts';
-import { removalPolicy } from './removal.ts';
+import type { Service } from './service.ts';
+import { ServiceFunction, type ServiceFunctionProps } from './service-function.ts';
 
 const RETENTION = Duration.days(4);
 const DEAD_LETTER_RETENTION = Duration.days(14);
-const MOST_DELIVERIES = 8;
+// Past this, Lambda wants a batching window.
+const PLAIN_BATCH_SIZE = 10;
+const BATCHING_WINDOW = Duration.seconds(1);
+const HIGH_THROUGHPUT_FIFO = {
+  fifo: true,
+  deduplicationScope: DeduplicationScope.MESSAGE_GROUP,
+  fifoThroughputLimit: FifoThroughputLimit.PER_MESSAGE_GROUP_ID,
+};
 
-export interface WorkQueueProps {
-  /** What its alarms are named after. */
-  name: string;
-  alarms: Alarms;
-  consumerTimeout: Duration;
-  /** AWS advises 6, so that a throttled batch has time to be tried again. */
-  visibilityFactor: number;
-  retainData: boolean;
-  encryptionKey?: IKey;
+export interface Subscription {
+  topic: ITopic;
+  /** The values that each named message attribute may have. By default every message passes. */
+  filter?: Record<string, string[]>;
+  /** 10 by default. With more, a message may wait a second for its batch to fill. */
+  batchSize?: number;
 }
 
-/** A high-throughput FIFO queue with its dead-letter queue and alarms, for an idempotent consumer. */
+export interface WorkQueueProps {
+  service: Service;
+  /** What its alarms, and by default its consumer, are named after. */
+  name: string;
+  /** The only timeout to set: the queue's visibility timeout follows from it. 20 seconds by default. */
+  consumerTimeout?: Duration;
+  /** With this it is a standard queue, as the topic is. Without, it is high-throughput FIFO. */
+  subscription?: Subscription;
+  /** 8 by default, which outlasts a fault of about 3 minutes. Each one more adds about 4. */
+  mostDeliveries?: number;
+  /** The visibility timeout in consumer's timeouts. Lower AWS's advice of 6 only where Lambda never throttles. */
+  visibilityFactor?: number;
+}
+
+export interface ConsumerProps extends Omit<ServiceFunctionProps, 'service' | 'name' | 'timeout'> {
+  name?: string;
+  /** From 2 to 1,000; 10 by default. */
+  maxConcurrency?: number;
+}
+
+/** A queue, its dead-letter queue, its consumer and their alarms. */
 export class WorkQueue extends Construct {
   readonly queue: Queue;
   readonly deadLetterQueue: Queue;
-  readonly consumerTimeout: Duration;
+  private readonly props: WorkQueueProps;
+  private readonly consumerTimeout: Duration;
+  private readonly mostDeliveries: number;
+  private readonly batching: { batchSize: number; maxBatchingWindow?: Duration };
 
   constructor(scope: Construct, id: string, props: WorkQueueProps) {
     super(scope, id);
-    this.consumerTimeout = props.consumerTimeout;
+    const { service, name: subject, subscription, visibilityFactor = 6 } = props;
+    if (!(visibilityFactor >= 1)) throw new RangeError(`${this.node.path}: visibilityFactor must be at least 1`);
+    this.props = props;
+    this.consumerTimeout = props.consumerTimeout ?? Duration.seconds(20);
+    this.mostDeliveries = props.mostDeliveries ?? 8;
+    const batchSize = subscription?.batchSize ?? PLAIN_BATCH_SIZE;
+    this.batching = { batchSize, maxBatchingWindow: batchSize > PLAIN_BATCH_SIZE ? BATCHING_WINDOW : undefined };
+
+    // SNS drops what it may not encrypt, and no stack can grant it a key that is not the stack's own.
+    const encryptionMasterKey = subscription ? undefined : service.keyFor(this);
     const common = {
-      fifo: true,
-      deduplicationScope: DeduplicationScope.MESSAGE_GROUP,
-      fifoThroughputLimit: FifoThroughputLimit.PER_MESSAGE_GROUP_ID,
-      encryption: props.encryptionKey ? QueueEncryption.KMS : QueueEncryption.SQS_MANAGED,
-      encryptionMasterKey: props.encryptionKey,
+      ...(subscription ? {} : HIGH_THROUGHPUT_FIFO),
+      encryption: encryptionMasterKey ? QueueEncryption.KMS : QueueEncryption.SQS_MANAGED,
+      encryptionMasterKey,
       enforceSSL: true,
-      removalPolicy: removalPolicy(props),
+      removalPolicy: service.removalPolicy,
     };
     this.deadLetterQueue = new Queue(this, 'DeadLetters', { ...common, retentionPeriod: DEAD_LETTER_RETENTION });
+    const windowSeconds = this.batching.maxBatchingWindow?.toSeconds() ?? 0;
     this.queue = new Queue(this, 'Queue', {
       ...common,
       retentionPeriod: RETENTION,
-      visibilityTimeout: Duration.seconds(props.consumerTimeout.toSeconds() * props.visibilityFactor),
-      deadLetterQueue: { queue: this.deadLetterQueue, maxReceiveCount: MOST_DELIVERIES },
+      visibilityTimeout: Duration.seconds(this.consumerTimeout.toSeconds() * visibilityFactor + windowSeconds),
+      deadLetterQueue: { queue: this.deadLetterQueue, maxReceiveCount: this.mostDeliveries },
     });
+    if (subscription) this.subscribe(subscription);
 
-    const { name: subject, alarms } = props;
-    alarms.add(this, { kind: 'oldest-message', subject, metric: this.queue.metricApproximateAgeOfOldestMessage() });
-    alarms.add(this, {
-      kind: 'dead-letters',
+    const parked = this.deadLetterQueue.metricApproximateNumberOfMessagesVisible();
+    service.addAlarm(this, {
+      kind: 'oldest-message',
       subject,
-      metric: this.deadLetterQueue.metricApproximateNumberOfMessagesVisible(),
+      metric: this.queue.metricApproximateAgeOfOldestMessage(),
     });
+    service.addAlarm(this, { kind: 'dead-letters', subject, metric: parked });
   }
 
   allow(role: IRole, action: 'SendMessage' | 'GetQueueAttributes'): void {
     role.addToPrincipalPolicy(statement(action, this.queue));
   }
 
-  /** Feeds the queue to a function, and tells the function what `sqsSource` needs to know. */
-  feed({ lambda, role }: GiroFunction, maxConcurrency: number): void {
-    if (lambda.timeout?.toSeconds() !== this.consumerTimeout.toSeconds()) {
-      throw new Error(
-        `${lambda.node.path} must use its queue's consumerTimeout, which the visibility timeout is made for`,
-      );
-    }
+  /** Makes the function that the queue feeds. `scope` may be in another stack, to keep code apart from data. */
+  addConsumer(scope: Construct, id: string, { maxConcurrency = 10, ...props }: ConsumerProps): ServiceFunction {
+    const { service, name } = this.props;
+    const consumer = new ServiceFunction(scope, id, { name, ...props, service, timeout: this.consumerTimeout });
     const source: SourceSettings = {
       queueUrl: this.queue.queueUrl,
       deadLetterQueueUrl: this.deadLetterQueue.queueUrl,
-      // A FIFO message's age starts again in the dead-letter queue, and once more if `giro dlq` has to regroup it.
+      // A message's age can start again in the dead-letter queue, and once more if `giro dlq` has to regroup it.
       messageLifetimeSeconds: RETENTION.toSeconds() + 2 * DEAD_LETTER_RETENTION.toSeconds(),
-      mostDeliveries: MOST_DELIVERIES,
+      mostDeliveries: this.mostDeliveries,
     };
-    lambda.addEnvironment('SOURCE', Stack.of(lambda).toJsonString(source));
-    role.addToPrincipalPolicy(statement('SendMessage', this.deadLetterQueue));
+    consumer.lambda.addEnvironment('SOURCE', Stack.of(consumer).toJsonString(source));
+    consumer.role.addToPrincipalPolicy(statement('SendMessage', this.deadLetterQueue));
     // Reserved concurrency would limit it too, but its throttles count as failed deliveries.
-    lambda.addEventSource(
-      new SqsEventSource(this.queue, { batchSize: 10, reportBatchItemFailures: true, maxConcurrency }),
+    consumer.lambda.addEventSource(
+      new SqsEventSource(this.queue, { ...this.batching, reportBatchItemFailures: true, maxConcurrency }),
+    );
+    return consumer;
+  }
+
+  private subscribe({ topic, filter = {} }: Subscription): void {
+    const rules = Object.entries(filter).map(([name, allowlist]) => [
+      name,
+      SubscriptionFilter.stringFilter({ allowlist }),
+    ]);
+    topic.addSubscription(
+      new SqsSubscription(this.queue, {
+        rawMessageDelivery: true,
+        filterPolicy: rules.length > 0 ? Object.fromEntries(rules) : undefined,
+        // For what SNS itself cannot deliver.
+        deadLetterQueue: this.deadLetterQueue,
+      }),
     );
   }
 }

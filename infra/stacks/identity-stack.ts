@@ -3,15 +3,14 @@ import type { Construct } from 'constructs';
 import type { IdentityOutputs } from '../../shared/deployment.ts';
 import { OPERATOR_GROUP } from '../../shared/http/token-rules.ts';
 import { exempt } from '../constructs/exempt.ts';
-import { removalPolicy } from '../constructs/removal.ts';
-import type { Settings } from '../targets.ts';
+import type { Surroundings } from '../targets.ts';
 import { GiroStack } from './giro-stack.ts';
 
 /** The users. Accounts are owned by their ids, so a lost pool would orphan every account. */
 export class IdentityStack extends GiroStack {
   readonly userPool: UserPool;
 
-  constructor(scope: Construct, settings: Settings) {
+  constructor(scope: Construct, { settings, service }: Surroundings) {
     super(scope, 'identity', { settings, description: "Giro's users", holdsData: true });
     this.userPool = new UserPool(this, 'Users', {
       selfSignUpEnabled: false,
@@ -27,7 +26,7 @@ export class IdentityStack extends GiroStack {
       mfaSecondFactor: { otp: true, sms: false },
       accountRecovery: AccountRecovery.EMAIL_ONLY,
       deletionProtection: settings.retainData,
-      removalPolicy: removalPolicy(settings),
+      removalPolicy: service.removalPolicy,
     });
     this.userPool.addGroup('Operators', {
       groupName: OPERATOR_GROUP,

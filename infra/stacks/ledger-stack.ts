@@ -1,13 +1,11 @@
-import { Duration, Stack } from 'aws-cdk-lib';
+import { Stack } from 'aws-cdk-lib';
 import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
 import type { Construct } from 'constructs';
 import { type LedgerOutputs, ledgerStackName } from '../../shared/deployment.ts';
 import { exempt } from '../constructs/exempt.ts';
-import type { Surroundings } from '../constructs/giro-function.ts';
 import { LedgerTable } from '../constructs/ledger-table.ts';
-import { ownKey } from '../constructs/own-key.ts';
-import { removalPolicy } from '../constructs/removal.ts';
 import { WorkQueue } from '../constructs/work-queue.ts';
+import type { Surroundings } from '../targets.ts';
 import { GiroStack } from './giro-stack.ts';
 
 /** Everything that holds one bank's data, apart from the code that works on it. */
@@ -18,28 +16,23 @@ export class LedgerStack extends GiroStack {
   /** Stream batches that the relay gave up on. */
   readonly failedBatches: Bucket;
 
-  constructor(scope: Construct, { settings, alarms, bank }: Surroundings & { bank: string }) {
+  constructor(scope: Construct, { settings, service, bank }: Surroundings & { bank: string }) {
     super(scope, ledgerStackName(bank), {
       settings,
       description: `The table and queues of Giro's bank ${bank}`,
       holdsData: true,
     });
     this.bank = bank;
-    const encryptionKey = ownKey(this, settings);
-    this.table = new LedgerTable(this, 'Table', { ...settings, alarms, bank, encryptionKey });
-    this.steps = new WorkQueue(this, 'Steps', {
-      ...settings,
-      alarms,
-      encryptionKey,
-      name: `${bank}-steps`,
-      consumerTimeout: Duration.seconds(20),
-    });
+    this.table = new LedgerTable(this, 'Table', { settings, service, bank });
+    const { visibilityFactor } = settings;
+    this.steps = new WorkQueue(this, 'Steps', { service, name: `${bank}-steps`, visibilityFactor });
+    const encryptionKey = service.keyFor(this);
     this.failedBatches = new Bucket(this, 'FailedBatches', {
       encryption: encryptionKey ? BucketEncryption.KMS : BucketEncryption.S3_MANAGED,
       encryptionKey,
       blockPublicAccess: BlockPublicAccess.BLOCK_ALL,
       enforceSSL: true,
-      removalPolicy: removalPolicy(settings),
+      removalPolicy: service.removalPolicy,
     });
     exempt(
       this.failedBatches,

@@ -1,27 +1,20 @@
 import { Duration, RemovalPolicy } from 'aws-cdk-lib';
 import { AttributeType, BillingMode, Table } from 'aws-cdk-lib/aws-dynamodb';
-import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { Construct } from 'constructs';
 import type { OperationsOutputs } from '../../shared/deployment.ts';
 import { METRICS } from '../../shared/metrics.ts';
-import { AlarmDashboard } from '../constructs/alarm-dashboard.ts';
 import { exempt } from '../constructs/exempt.ts';
-import { GiroFunction } from '../constructs/giro-function.ts';
-import type { Settings } from '../targets.ts';
-import type { AlarmsStack } from './alarms-stack.ts';
+import { ServiceFunction } from '../constructs/service-function.ts';
+import { allowOnTable } from '../constructs/table-rights.ts';
+import { giroFunction } from '../project.ts';
+import type { Surroundings } from '../targets.ts';
 import { GiroStack } from './giro-stack.ts';
 import { type LedgerStack, tableNamesOf } from './ledger-stack.ts';
 
-export interface OperationsStackProps {
-  settings: Settings;
-  alarms: AlarmsStack;
-  ledgers: LedgerStack[];
-}
-
-/** What looks at everything else: the scheduled audit and the dashboard. */
+/** The scheduled audit. */
 export class OperationsStack extends GiroStack {
-  constructor(scope: Construct, { settings, alarms, ledgers }: OperationsStackProps) {
-    super(scope, 'operations', { settings, description: "Giro's scheduled audit and dashboard" });
+  constructor(scope: Construct, { settings, service, ledgers }: Surroundings & { ledgers: LedgerStack[] }) {
+    super(scope, 'operations', { settings, description: "Giro's scheduled audit" });
     const auditLog = new Table(this, 'AuditLog', {
       partitionKey: { name: 'pk', type: AttributeType.STRING },
       sortKey: { name: 'sk', type: AttributeType.NUMBER },
@@ -30,10 +23,9 @@ export class OperationsStack extends GiroStack {
     });
     exempt(auditLog, 'DDB3', "It holds only the audit's place and last result, which the next pass makes again.");
 
-    const auditor = new GiroFunction(this, 'Auditor', {
-      settings,
-      alarms,
-      kind: 'auditor',
+    const auditor = new ServiceFunction(this, 'Auditor', {
+      ...giroFunction('auditor'),
+      service,
       // Shorter than its schedule, so that runs do not overlap.
       timeout: Duration.minutes(4),
       environment: {
@@ -42,18 +34,10 @@ export class OperationsStack extends GiroStack {
         AUDIT_EVERY_HOURS: String(settings.auditEveryHours),
       },
     });
-    for (const { table } of ledgers) table.allow(auditor.role, ['Scan', 'BatchGetItem']);
-    auditor.role.addToPrincipalPolicy(
-      new PolicyStatement({ actions: ['dynamodb:GetItem', 'dynamodb:PutItem'], resources: [auditLog.tableArn] }),
-    );
+    for (const { table } of ledgers) allowOnTable(auditor.role, table, ['Scan', 'BatchGetItem']);
+    allowOnTable(auditor.role, auditLog, ['GetItem', 'PutItem']);
     auditor.runEvery(Duration.minutes(5));
     auditor.alarmOn('audit-findings', auditor.ownMetric(METRICS.auditFindings));
-
-    // Dashboards' names are shared by all Regions.
-    new AlarmDashboard(this, 'Dashboard', {
-      dashboardName: `giro-${settings.stage}-${this.region}`,
-      watches: alarms.watches,
-    });
     this.addOutputs<OperationsOutputs>({ AuditLogTableName: auditLog.tableName });
   }
 }

@@ -1,7 +1,7 @@
 // Which accounts were busy on one day. It is written behind from the stream, and only operators' eyes depend on it.
 import type { Entry } from '../ledger/account.ts';
 import { AccountId } from '../ledger/ids.ts';
-import { DAY_MS } from '../ledger/time.ts';
+import { DAY_MS, dayOf } from '../ledger/time.ts';
 import { type Cache, DROP_FOREIGN } from './cache.ts';
 
 const KEPT_MS = 2 * DAY_MS;
@@ -31,8 +31,6 @@ export interface Activity {
   activeAccounts: number;
   busiest: { account: string; entries: number }[];
 }
-
-export const dayOf = (time: string): string => time.slice(0, 10);
 
 function keysOf(tableName: string, day: string): [string, string, string] {
   const stem = `giro:activity:{${tableName}:${day}}`;

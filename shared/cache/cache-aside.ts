@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import * as z from 'zod';
-import type { Clock } from '../runtime/clock.ts';
+import { type Clock, systemClock } from '../runtime/clock.ts';
 import { json } from '../runtime/json.ts';
 import { type Backoff, backoffMs } from '../runtime/retry.ts';
 import { type Cache, ifAvailable } from './cache.ts';
@@ -14,7 +14,7 @@ const TTL_JITTER = 0.2;
 
 export interface CacheAsideOptions<Value> {
   cache: Cache;
-  clock: Clock;
+  clock?: Clock;
   /** Sets these values apart from all others. Put the store's identity in it, so that a restored store starts cold. */
   namespace: string;
   /** Turns a value into JSON and back. */
@@ -35,11 +35,11 @@ export interface Read<Value> {
 
 /** Cache-aside with leases: one reader loads a missing value, and an older value never replaces a newer one. */
 export class CacheAside<Value> {
-  private readonly options: CacheAsideOptions<Value>;
+  private readonly options: Required<CacheAsideOptions<Value>>;
   private readonly fromText: z.ZodType<Value, string>;
 
   constructor(options: CacheAsideOptions<Value>) {
-    this.options = options;
+    this.options = { ...options, clock: options.clock ?? systemClock };
     this.fromText = json(options.schema);
   }
 

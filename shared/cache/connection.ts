@@ -7,12 +7,16 @@ export interface Endpoint {
   url: string;
   /** Asked anew for each connection. By default, the password in the URL. */
   password?(): Promise<string>;
+  /** For a single node behind a forwarded port, which announces an address that only its own network knows. */
+  isForwarded?: boolean;
 }
 
 /** One connection that never mends itself: the library would do that on a timer, and with a token that has expired. */
-export async function connect({ url, password }: Endpoint): Promise<Cluster> {
+export async function connect({ url, password, isForwarded }: Endpoint): Promise<Cluster> {
   const address = new URL(url);
-  const cluster = new Cluster([{ host: address.hostname, port: Number(address.port) }], {
+  const node = { host: address.hostname, port: Number(address.port) };
+  const cluster = new Cluster([node], {
+    natMap: isForwarded ? () => node : undefined,
     lazyConnect: true,
     enableReadyCheck: false,
     enableOfflineQueue: false,

@@ -3,7 +3,8 @@ import { isPassingFault } from '../runtime/dynamo.ts';
 import { retry } from '../runtime/retry.ts';
 import { commit, type FailedClaims } from './commit.ts';
 import { assertRepeat, claimWrite } from './dedupe-record.ts';
-import { Conflict, PoisonMessage } from './errors.ts';
+import { outcomeOfError } from './delivery.ts';
+import { Conflict } from './errors.ts';
 import type { ConsumerOptions, Outcome, Work } from './types.ts';
 
 // A transaction takes 100 writes, so this leaves room for three effects a message.
@@ -87,13 +88,4 @@ async function decideAndCommit<Message, Result>(
     effects: work.effects,
   }));
   return { works, failedClaims: await commit(dynamo, batch) };
-}
-
-/** Only an error that is known to be the message's own fault parks it. Any other may be ours, and may pass. */
-export function outcomeOfError(
-  { isPoison }: Pick<ConsumerOptions<unknown>, 'isPoison'>,
-  error: unknown,
-): Outcome<never> {
-  if (error instanceof PoisonMessage || isPoison?.(error)) return { status: 'parked', reason: String(error) };
-  return { status: 'failed', error };
 }

@@ -1,11 +1,14 @@
 import { ChangeMessageVisibilityCommand, type SQSClient } from '@aws-sdk/client-sqs';
 import * as z from 'zod';
 import { type Clock, systemClock } from '../runtime/clock.ts';
+import { readEnvironment } from '../runtime/environment.ts';
+import { json } from '../runtime/json.ts';
 import { type Backoff, backoffMs } from '../runtime/retry.ts';
+import { createSqs } from '../runtime/sqs.ts';
 import { park } from './park.ts';
 import type { Source } from './types.ts';
 
-/** What a consumer must know of its queue. The `WorkQueue` construct passes it in the variable `SOURCE`. */
+/** What a consumer must know of its queue. */
 export const SourceSettings = z.object({
   queueUrl: z.url(),
   deadLetterQueueUrl: z.url(),
@@ -16,6 +19,11 @@ export type SourceSettings = z.infer<typeof SourceSettings>;
 
 // Short at first, because on a FIFO queue the whole message group waits.
 const BETWEEN_DELIVERIES: Backoff = { firstMs: 2000, longestMs: 300_000 };
+
+/** The queue of a function that `WorkQueue.addConsumer` made. */
+export function sourceFromEnvironment(): Source {
+  return sqsSource(createSqs(), readEnvironment({ SOURCE: json(SourceSettings) }).SOURCE);
+}
 
 export function sqsSource(sqs: SQSClient, settings: SourceSettings, clock: Clock = systemClock): Source {
   return {

@@ -79,6 +79,15 @@ export const ROUTES = {
       200: 'The caller asked to wait, and the transfer has ended',
     },
   },
+  listTransfers: {
+    method: 'GET',
+    path: '/v1/accounts/{id}/transfers',
+    summary: "List an account's transfers, from a replica that lags a little",
+    params: AnyId,
+    query: schemas.TransfersQuery,
+    response: schemas.TransfersView,
+    statuses: { 200: 'A page of all that it sent and what settled to it, newest first' },
+  },
   getTransfer: {
     method: 'GET',
     path: '/v1/transfers/{id}',
@@ -126,6 +135,14 @@ export const ROUTES = {
     query: schemas.ActivityQuery,
     response: schemas.ActivityView,
     statuses: { 200: "The day's activity" },
+  },
+  getTotals: {
+    method: 'GET',
+    path: '/v1/totals',
+    summary: "Show each bank's totals for a day, to operators",
+    query: schemas.TotalsQuery,
+    response: schemas.TotalsView,
+    statuses: { 200: 'The totals, by bank and currency' },
   },
   listBanks: {
     method: 'GET',

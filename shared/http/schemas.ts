@@ -113,6 +113,29 @@ export const TransferView = z.object({
   history: z.array(z.object({ state: TransferState, at: Time })),
 });
 export type TransferView = z.infer<typeof TransferView>;
+export const TransfersView = page(TransferView);
+
+export const TransfersQuery = z.object({
+  limit: Limit,
+  cursor: z
+    .string()
+    .regex(/^[\d:.TZ-]{24}_[a-z0-9-]{34,49}$/, "must be a page's `next`")
+    .optional(),
+});
+
+export const TotalsQuery = z.object({ day: z.iso.date().optional().describe('A day in UTC. The default is today.') });
+
+export const DailyTotal = z.object({
+  bank: BankName,
+  currency: Currency,
+  settled: z.int().describe("These three count the bank's outgoing transfers that ended that day."),
+  rejected: z.int(),
+  refunded: z.int(),
+  sent: Amount,
+  received: Amount,
+});
+export type DailyTotal = z.infer<typeof DailyTotal>;
+export const TotalsView = z.object({ day: z.iso.date(), items: z.array(DailyTotal) });
 
 export const BanksView = z.object({ items: z.array(z.object({ name: BankName })) });
 

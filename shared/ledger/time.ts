@@ -11,3 +11,8 @@ export const DAY_MS = 24 * HOUR_MS;
 export function later(time: Timestamp, byMs: number): Timestamp {
   return new Date(Date.parse(time) + byMs).toISOString();
 }
+
+/** The day in UTC, such as `2030-01-31`. */
+export function dayOf(time: Timestamp): string {
+  return time.slice(0, 10);
+}

@@ -1,8 +1,10 @@
 import type { DynamoDBRecord } from 'aws-lambda';
+import { type TransferEvent, transferEvent } from '../events/transfer-event.ts';
 import { bankOf } from '../ledger/ids.ts';
 import { accountIdOf, ImpossibleStep, stepAfterReceipt, stepAfterTransfer } from '../ledger/saga.ts';
 import type { Step } from '../ledger/transfer.ts';
-import { newImageOf, readReceipt, readTransfer } from '../store/records.ts';
+import { newImageOf } from '../runtime/stream.ts';
+import { readReceipt, readTransfer } from '../store/records.ts';
 import type { OutgoingMessage } from './send-all.ts';
 import { stepBody } from './step-message.ts';
 
@@ -12,6 +14,13 @@ export function stepInStreamRecord(record: DynamoDBRecord): Step | undefined {
   if (item.type === 'transfer') return stepAfterTransfer(readTransfer(item));
   if (item.type === 'receipt') return stepAfterReceipt(readReceipt(item));
   return undefined;
+}
+
+/** Subscribers hear of each new state. A raised `attempt` is the saga's own business. */
+export function eventInStreamRecord(record: DynamoDBRecord, stage: string): TransferEvent | undefined {
+  const item = newImageOf(record);
+  const isNews = item.type === 'transfer' && item.state !== record.dynamodb?.OldImage?.state?.S;
+  return isNews ? transferEvent(readTransfer(item), stage) : undefined;
 }
 
 /** The account is the message group, so an account normally has one teller at a time. That is for speed only. */

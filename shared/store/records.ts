@@ -1,6 +1,3 @@
-import type { AttributeValue } from '@aws-sdk/client-dynamodb';
-import { unmarshall } from '@aws-sdk/util-dynamodb';
-import type { DynamoDBRecord } from 'aws-lambda';
 import * as z from 'zod';
 import { Entry } from '../ledger/account.ts';
 import { digest } from '../ledger/ids.ts';
@@ -31,11 +28,6 @@ export const readEntry: (item: Item) => Entry = reader('entry', Entry);
 export const readTransfer: (item: Item) => Transfer = reader('transfer', Transfer);
 export const readReceipt: (item: Item) => Receipt = reader('receipt', Receipt);
 
-/** A record as a change left it. It is empty after a deletion. */
-export function newImageOf({ dynamodb }: DynamoDBRecord): Item {
-  return unmarshall((dynamodb?.NewImage ?? {}) as Record<string, AttributeValue>);
-}
-
 export function entryItem(entry: Entry): Item {
   return {
     ...entryKey(entry.account.id, entry.account.version),
@@ -53,8 +45,8 @@ export function checksumOf({ kind, amount, transferId, at, account }: Entry): st
   return digest([kind, `${amount}`, transferId, at, id, version, currency, `${balance}`, status, owner, name]);
 }
 
-/** A new transfer. If it has not ended by `dueAt`, it is overdue. */
-export function transferItem(transfer: Transfer, dueAt: Timestamp): Item {
+/** If it has not ended by `dueAt`, it is overdue. One that has ended has none. */
+export function transferItem(transfer: Transfer, dueAt?: Timestamp): Item {
   const { id } = transfer.terms;
   return {
     ...transferKey(id),
@@ -62,8 +54,10 @@ export function transferItem(transfer: Transfer, dueAt: Timestamp): Item {
     type: 'transfer',
     ...z.encode(Transfer, transfer),
     fingerprint: fingerprintOf(transfer.terms),
-    [UNFINISHED_INDEX.partitionKey]: Number.parseInt(id.slice(-4), 16) % UNFINISHED_INDEX.shards,
-    [UNFINISHED_INDEX.sortKey]: dueAt,
+    ...(dueAt && {
+      [UNFINISHED_INDEX.partitionKey]: Number.parseInt(id.slice(-4), 16) % UNFINISHED_INDEX.shards,
+      [UNFINISHED_INDEX.sortKey]: dueAt,
+    }),
   };
 }
 

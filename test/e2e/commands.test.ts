@@ -86,14 +86,19 @@ describe('giro logs', () => {
     const followed = startGiro('logs', '--follow', '--transfer', id);
     await eventually(() => expect(followed.text).toContain('settled'));
     await alice.pay(from, { to, amount: '1', reference }, 'k');
-    for (const last of ['replayed', `${home}-cache-writer`, `${away}-cache-writer`])
+    for (const last of [
+      'replayed',
+      `reported  transferId=${id}  type=giro.transfer.settled`,
+      `${home}-cache-writer`,
+      `${away}-cache-writer`,
+    ])
       await eventually(() => expect(followed.text).toContain(last));
     const path = followed.text
       .trim()
       .split('\n')
       .map((line) => line.split(/ +/).slice(1, 3).join(' '));
     // A function logs after its write, so the one that it woke may log first.
-    expect(path.filter((step) => !step.includes('cache-writer')).sort()).toEqual(
+    expect(path.filter((step) => !/cache-writer|published|reporter/.test(step)).sort()).toEqual(
       [
         'api accepted',
         `${home}-relay sent`,
@@ -125,6 +130,8 @@ describe('giro invoke', () => {
     ['api', 'api', { statusCode: 200 }, 'answered'],
     [`${home}-relay`, 'relay', null, 'sent'],
     [`${home}-cache-writer`, 'cache-writer', null, 'written|skipped'],
+    ['reporter', 'reporter', { batchItemFailures: [] }, 'reported|repeated'],
+    ['webhook', 'webhook', { batchItemFailures: [] }, 'posted|repeated'],
     [`${home}-teller`, 'teller', { batchItemFailures: [] }, 'parked'],
   ])('runs %s on its sample event', async (name, kind, result, logged) => {
     const { code, out, err } = await giro('invoke', name, `functions/${kind}/sample-event.json`);

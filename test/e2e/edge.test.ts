@@ -1,3 +1,4 @@
+import { readFileSync, writeFileSync } from 'node:fs';
 import {
   CloudFrontClient,
   GetCachePolicyCommand,
@@ -5,6 +6,7 @@ import {
   UpdateCachePolicyCommand,
 } from '@aws-sdk/client-cloudfront';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { standInTemplatePath } from '../../cli/sandbox/edge/template.ts';
 import { away, deployment, signUp, stranger, unique } from '../support/customers.ts';
 import { eventually, expectProblem, httpUser } from '../support/http-user.ts';
 
@@ -68,7 +70,26 @@ describe('the edge', () => {
     expectProblem(await direct.call('GET', '/accounts', undefined, { 'x-origin-secret': 'guess' }), 403, 'forbidden');
   });
 
-  it('takes its rules from the deployed distribution', async () => {
+  it.skipIf(deployment.distributionId)(
+    "in lean mode, takes the gateway's and its own rules from the template",
+    async () => {
+      const original = readFileSync(standInTemplatePath(), 'utf8');
+      onTestFinished(() => writeFileSync(standInTemplatePath(), original));
+      const path = `/v1/${unique('')}`;
+      const answer = () => get(path).then(({ status, headers }) => [status, headers.get('x-frame-options')]);
+      expect(await answer()).toEqual([404, 'DENY']);
+
+      const { Resources } = JSON.parse(original);
+      const route = Object.values(Resources).find(({ Properties }) => Properties.RouteKey === 'GET /v1/accounts');
+      Resources.Added = { ...route, Properties: { ...route.Properties, RouteKey: `GET ${path}` } };
+      const [, headers] = Object.entries(Resources).find(([id]) => id.includes('ApiHeaders'));
+      headers.Properties.ResponseHeadersPolicyConfig.SecurityHeadersConfig.FrameOptions.FrameOption = 'SAMEORIGIN';
+      writeFileSync(standInTemplatePath(), JSON.stringify({ Resources }));
+      await eventually(async () => expect(await answer()).toEqual([401, 'SAMEORIGIN']));
+    },
+  );
+
+  it.runIf(deployment.distributionId)('takes its rules from the deployed distribution', async () => {
     const cloudFront = new CloudFrontClient();
     const { DistributionConfig } = await cloudFront.send(
       new GetDistributionConfigCommand({ Id: deployment.distributionId }),

@@ -12,7 +12,8 @@ import { giro, giroJson, runGiro } from '../support/giro.ts';
 
 const asStage = { ...deployment, awsEndpoint: undefined, cacheUrl: undefined };
 
-describe('giro login', () => {
+// Lean mode has no Cognito.
+describe.runIf(deployment.userPoolId)('giro login', () => {
   const login = (user, input) => runGiro(['login', user, '--stage', 'sandbox'], { input });
 
   it('has a new user choose a password, and keeps a private token that later commands use until it ends', async () => {

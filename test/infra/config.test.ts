@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { parseConfig } from '../../infra/config.ts';
 import { settingsFor } from '../../infra/targets.ts';
-import { context, synthesize } from '../support/synth.ts';
+import { ALL_OWN, context, SANDBOX, synthesize } from '../support/synth.ts';
 
 const least = { stage: 'dev', banks: ['north'] };
 const doc = (name) => readFileSync(new URL(`../../docs/${name}`, import.meta.url), 'utf8');
@@ -32,6 +32,8 @@ describe('the configuration', () => {
     [{ own: { kmsKeyArn: 'alias/ours' } }, /own.kmsKeyArn: must be a key's ARN/],
     [{ own: { vpc: { id: 'vpc-1', subnetIds: ['subnet-1'] } } }, /own.vpc.subnetIds/],
     [{ own: { issuer: { url: 'https://id.example.com', audience: 'giro' } } }, /own.issuer.accessToken/],
+    [{ webhook: { url: 'http://example.com' } }, /webhook.url: must be an https URL/],
+    [{ webhook: { url: 'https://me:secret@example.com' } }, /no user name/],
     [{ tellerConcurrency: 1 }, /tellerConcurrency/],
   ])('refuses %j and names the cause', (change, cause) => {
     expect(() => parseConfig({ ...least, ...change })).toThrow(cause);
@@ -54,8 +56,8 @@ describe('the configuration', () => {
 
 describe('the sandbox', () => {
   it('differs from AWS only in what its page lists', () => {
-    const [aws, sandbox] = [undefined, 'redis://cache'].map((url) =>
-      settingsFor(parseConfig({ ...least, cache: false, own: { permissionsBoundary: 'ours' } }), url),
+    const [aws, sandbox] = [undefined, { ...SANDBOX, standInUrl: 'http://stand-in' }].map((sandbox) =>
+      settingsFor(parseConfig({ ...least, cache: false, own: { permissionsBoundary: 'ours' } }), sandbox),
     );
     const differing = Object.keys(sandbox).filter(
       (name) => JSON.stringify(sandbox[name]) !== JSON.stringify(aws[name]),
@@ -70,6 +72,6 @@ describe('the sandbox', () => {
 
   it('runs the very same bundles', () => {
     const code = (options) => synthesize(options).functions.map(({ Properties }) => Properties.Code.S3Key);
-    expect(code({ sandboxCacheUrl: 'redis://cache' })).toEqual(code());
+    expect(code({ sandbox: SANDBOX })).toEqual(code({ webhook: ALL_OWN.webhook }));
   });
 });

@@ -30,9 +30,9 @@ describe("a team's own", () => {
 
   it("key encrypts every bank's data, and every function may use it through those services", () => {
     const stores = stage.resources.filter(
-      ({ stack, Type }) => stack.includes('ledger') && /::(Table|Queue|Bucket)$/.test(Type),
+      ({ stack, Type }) => /ledger|events/.test(stack) && /::(Table|Queue|Bucket|Topic)$/.test(Type),
     );
-    expect(stores.map((store) => JSON.stringify(store).includes(kmsKeyArn))).toEqual(Array(8).fill(true));
+    expect(stores.map((store) => JSON.stringify(store).includes(kmsKeyArn))).toEqual(Array(10).fill(true));
     for (const { Properties } of stage.functions) {
       const policy = propertiesOf('IAM::Policy').find(({ Roles }) => Roles[0].Ref === Properties.Role['Fn::GetAtt'][0]);
       expect(policy.PolicyDocument.Statement).toContainEqual(
@@ -62,7 +62,7 @@ describe("a team's own", () => {
   });
 
   it('address gets the alarms', () => {
-    expect(propertiesOf('SNS::Subscription')).toMatchObject([{ Protocol: 'email', Endpoint: ALL_OWN.alarmEmail }]);
+    expect(propertiesOf('SNS::Subscription')[0]).toMatchObject({ Protocol: 'email', Endpoint: ALL_OWN.alarmEmail });
   });
 });
 

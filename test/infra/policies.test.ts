@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { synthesize } from '../support/synth.ts';
+import { ALL_OWN, synthesize } from '../support/synth.ts';
 
-const { ofType } = synthesize();
+const { ofType } = synthesize({ webhook: ALL_OWN.webhook });
 
 const THINGS = {
   GetAttCache: 'cache',
@@ -9,9 +9,13 @@ const THINGS = {
   StreamArn: 'stream',
   '/index/byOwner': 'owner index',
   '/index/unfinished': 'unfinished index',
+  RefTopic: 'topic',
+  GetAttReport: 'report',
+  WebhookPosted: 'posted',
+  WebhookSecret: 'secret',
   Table: 'table',
   DeadLetters: 'dead letters',
-  StepsQueue: 'queue',
+  Queue: 'queue',
   FailedBatches: 'bucket',
 };
 
@@ -49,6 +53,7 @@ describe('least privilege', () => {
       '"*"': 'ListStreams',
       'north queue': 'SendMessage',
       'south queue': 'SendMessage',
+      topic: 'Publish',
       'north bucket': 'ListBucket PutObject',
     });
   });
@@ -66,12 +71,23 @@ describe('least privilege', () => {
     expect(Object.keys(rightsOf('northCacheWriter')).sort()).toEqual(['"*"', 'cache', 'cache user', 'north stream']);
   });
 
+  it('gives a subscriber its own queue and table, and nothing of a bank', () => {
+    const own = { queue: expect.stringContaining('ReceiveMessage'), 'dead letters': 'SendMessage' };
+    expect(rightsOf('Reporter')).toEqual({ ...own, report: 'PutItem UpdateItem' });
+    expect(rightsOf('WebhookSender')).toEqual({
+      ...own,
+      posted: 'DeleteItem GetItem PutItem UpdateItem',
+      secret: 'DescribeSecret GetSecretValue',
+    });
+  });
+
   it('lets the API read and add records, and gives it no queue', () => {
     expect(rightsOf('Api')).toEqual({
       'north table': 'GetItem PutItem Query',
       'south table': 'GetItem PutItem Query',
       'north owner index': 'Query',
       'south owner index': 'Query',
+      report: 'Query',
       cache: 'Connect',
       'cache user': 'Connect',
       '"*"': JOINING_A_VPC,

@@ -1,37 +1,45 @@
 import { describe, expect, it } from 'vitest';
-import { synthesize } from '../support/synth.ts';
+import { ALL_OWN, synthesize } from '../support/synth.ts';
 import { LEDGER_SHAPE } from '../support/tables.ts';
 
-const { stacks, resources: everything, functions, ofType } = synthesize();
-// The next audit makes its log again, and the next deploy the site.
-const resources = everything.filter(({ id }) => !/^(AuditLog|Site)/.test(id));
+const { stacks, resources: everything, functions, ofType } = synthesize({ webhook: ALL_OWN.webhook });
+// The next audit makes its log again, and the next deploy the site and its secret. Receivers expect a repeated webhook.
+const resources = everything.filter(({ id }) => !/^(AuditLog|Site|WebhookPosted|OriginSecret)/.test(id));
 const propertiesOf = (type) => ofType(type).map(({ Properties }) => Properties);
-const STATEFUL = /DynamoDB::Table|SQS::Queue$|S3::Bucket$|Cognito::UserPool$/;
+const inLedgers = (type) => ofType(type).filter(({ stack }) => stack.includes('ledger'));
+const STATEFUL = /DynamoDB::Table|SQS::Queue$|S3::Bucket$|Cognito::UserPool$|SecretsManager::Secret$/;
 
 describe('data', () => {
   it('keeps its logical ids, since a new id would mean a new and empty resource', () => {
     const ids = resources.filter(({ Type }) => STATEFUL.test(Type)).map(({ stack, id }) => `${stack} ${id}`);
     expect(ids.filter((id) => !id.includes('south'))).toMatchInlineSnapshot(`
       [
+        "giro-dev-events ReportC847FC22",
         "giro-dev-identity Users0A0EEA89",
         "giro-dev-ledger-north TableCD117FA1",
         "giro-dev-ledger-north StepsDeadLetters75D24FAC",
         "giro-dev-ledger-north StepsQueue5E721B65",
         "giro-dev-ledger-north FailedBatches983C92EC",
+        "giro-dev-subscribers ReportsDeadLettersBD59BFF6",
+        "giro-dev-subscribers ReportsQueue58F354F3",
+        "giro-dev-subscribers WebhookEventsDeadLettersD1174F9D",
+        "giro-dev-subscribers WebhookEventsQueue85445401",
+        "giro-dev-subscribers WebhookSecret11F7963D",
       ]
     `);
   });
 
-  it('outlives its stack, which is protected and holds no code', () => {
+  it('outlives its stack, which is protected and, but for the subscribers, holds no code', () => {
     for (const resource of resources.filter(({ Type }) => STATEFUL.test(Type))) {
       expect(resource).toMatchObject({ DeletionPolicy: 'Retain', UpdateReplacePolicy: 'Retain' });
       expect(stacks.find(({ stackName }) => stackName === resource.stack).terminationProtection).toBe(true);
+      if (resource.stack.endsWith('subscribers')) continue;
       expect(ofType('Lambda::Function').map(({ stack }) => stack)).not.toContain(resource.stack);
     }
   });
 
   it('is in one table for each bank: protected, recoverable, streamed and never expiring', () => {
-    const tables = resources.filter(({ Type }) => Type === 'AWS::DynamoDB::Table');
+    const tables = inLedgers('DynamoDB::Table');
     expect(tables).toHaveLength(2);
     for (const { Properties: table } of tables) {
       expect(table).toEqual({
@@ -49,14 +57,14 @@ describe('functions', () => {
     for (const { Properties } of functions)
       expect(Properties).toMatchObject({ Runtime: 'nodejs24.x', Architectures: ['arm64'] });
     const roleIds = functions.map(({ Properties }) => Properties.Role['Fn::GetAtt'][0]);
-    expect(new Set(roleIds).size).toBe(10);
+    expect(new Set(roleIds).size).toBe(12);
     for (const id of roleIds)
       expect(everything.find((role) => role.id === id).Properties).not.toHaveProperty('ManagedPolicyArns');
   });
 });
 
 describe('queues', () => {
-  const queues = propertiesOf('SQS::Queue');
+  const queues = inLedgers('SQS::Queue').map(({ Properties }) => Properties);
 
   it("are high-throughput FIFO, under SQS's own encryption", () => {
     expect(queues).toHaveLength(4);
@@ -88,7 +96,7 @@ describe('event sources', () => {
   const mappings = propertiesOf('Lambda::EventSourceMapping');
 
   it('let a teller report single failures', () => {
-    const fromQueues = mappings.filter((mapping) => !mapping.StartingPosition);
+    const fromQueues = mappings.filter((mapping) => mapping.FunctionName.Ref.includes('Teller'));
     expect(fromQueues).toHaveLength(2);
     for (const mapping of fromQueues) {
       expect(mapping).toMatchObject({

@@ -12,7 +12,7 @@ resolve_key = iam_evaluator._resolve_condition_key
 def action_as_on_aws(*args):
     """AWS has no right of its own for a batch: the single action covers it."""
     action = action_of(*args)
-    return "sqs:SendMessage" if action == "sqs:SendMessageBatch" else action
+    return action.removesuffix("Batch") if action in ("sqs:SendMessageBatch", "sns:PublishBatch") else action
 
 
 def key_as_on_aws(key, *args):

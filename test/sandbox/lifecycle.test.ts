@@ -18,7 +18,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { TOOLS_FOLDER } from '../../cli/sandbox/paths.ts';
 import { listen } from '../../cli/sandbox/ports.ts';
-import { PROJECT_ROOT } from '../../infra/bundling.ts';
+import { PROJECT_ROOT } from '../../infra/project.ts';
 import { bareEmulator } from '../support/emulator.ts';
 import { runGiro } from '../support/giro.ts';
 import { eventually, httpUser } from '../support/http-user.ts';
@@ -39,6 +39,7 @@ const decoyUrl = await listen(decoy, 0);
 writeFileSync(join(root, 'aws-config'), `[profile real]\nregion = eu-west-1\nendpoint_url = ${decoyUrl}\n`);
 const env = {
   GIRO_SANDBOX: 'default',
+  AWS_ENDPOINT_URL: '',
   AWS_PROFILE: 'real',
   AWS_CONFIG_FILE: join(root, 'aws-config'),
   AWS_ACCESS_KEY_ID: 'decoy',
@@ -156,7 +157,7 @@ describe('once the tools are installed', () => {
       const listening = sockets
         .map((row) => row.trim().split(/\s+/))
         .filter((row) => row[3] === '0A' && links.includes(`socket:[${row[9]}]`));
-      expect(listening.map((row) => row[1].split(':')[0])).toEqual(Array(4).fill('0100007F'));
+      expect(listening.map((row) => row[1].split(':')[0])).toEqual(Array(5).fill('0100007F'));
     });
 
     it('is not started twice', async () => {
@@ -217,13 +218,17 @@ describe('once the tools are installed', () => {
     });
   });
 
-  it('an emulator that is already running is used, and left running with no tables', async () => {
+  it('an emulator that the shell points at is used, and left running with no tables', async () => {
     const { endpoint } = otherEmulator;
     const tables = async () => {
       const headers = { 'x-amz-target': 'DynamoDB_20120810.ListTables', 'content-type': 'application/x-amz-json-1.0' };
       return (await (await fetch(endpoint, { method: 'POST', headers, body: '{}' })).json()).TableNames;
     };
-    expect((await giroJson('up', '--detach', '--port', '0', '--endpoint', endpoint)).awsEndpoint).toBe(endpoint);
+    const { out } = await runGiro(['up', '--detach', '--port', '0', '--json'], {
+      root,
+      env: { ...env, AWS_ENDPOINT_URL: endpoint },
+    });
+    expect(JSON.parse(out).awsEndpoint).toBe(endpoint);
     expect(await tables()).not.toEqual([]);
     expect(await giroJson('down')).toEqual({ stopped: true });
     expect(await tables()).toEqual([]);

@@ -55,15 +55,17 @@ describe("each function's own calls are allowed", () => {
       await alice.setStatus('south-alice', 'closed'),
       await alice.call('GET', '/accounts'),
       await alice.call('GET', '/accounts/north-alice/entries'),
+      await alice.call('GET', '/accounts/north-alice/transfers'),
       await repeat(),
       await repeat(),
     ];
-    expect(answers.map(({ status }) => status)).toEqual([201, 200, 200, 200, 200, 200]);
+    expect(answers.map(({ status }) => status)).toEqual([201, 200, 200, 200, 200, 200, 200]);
   });
 
   it.each([
     ['the teller, when it parks a message', 'poison-message'],
     ['the watchdog, and the teller when it repeats a reply', 'lost-messages'],
+    ['the relay when it publishes, the reporter and the webhook', 'stalled-subscriber'],
   ])('%s', async (_, experiment) => {
     expect((await giroJson('lab', experiment)).ok).toBe(true);
   });
@@ -154,6 +156,8 @@ describe("a function's role is denied", () => {
     ['north-cache-writer', '', ''],
     ['api', 'get query put transaction', 'get query put transaction'],
     ['auditor', 'scan', 'scan'],
+    ['reporter', '', ''],
+    ['webhook', '', ''],
   ])('all else: %s may do "%s" at north, and "%s" at south', async (name, atNorth, atSouth) => {
     const clients = await clientsAs(name);
     expect([await allowedOn(clients, north), await allowedOn(clients, south)]).toEqual([atNorth, atSouth]);

@@ -5,6 +5,7 @@ import { sqsSource } from '../../shared/consumer/sqs-source.ts';
 import { silentLogger as logger } from '../support/builders.ts';
 import { Violation } from './model.ts';
 import { createQueue, MOST_DELIVERIES } from './queues.ts';
+import { createTopic } from './topic.ts';
 import { HOUR_MS } from './weather.ts';
 
 export const OVERDUE_AFTER_MS = 300_000;
@@ -21,6 +22,7 @@ export function createBank(name, tableName, world) {
   let isOnlyTableDown = false;
   const isQueueDown = () => isDown() && !isOnlyTableDown;
   const queue = createQueue({ chance, weather, scheduler, isDown: isQueueDown });
+  const topic = createTopic({ chance, weather });
   const tableFor = (call) => ({ dynamo: dynamoFor(call), name: tableName });
 
   let stream = [];
@@ -32,7 +34,8 @@ export function createBank(name, tableName, world) {
   function runRelay() {
     const Records = stream.slice(0, chance.oneOf([1, 5, 100]));
     relayBusyUntilMs = scheduler.nowMs + 30_000;
-    const run = ({ clock, call }) => createRelay({ sqs: sqsFor(call), queueUrls, clock, logger })({ Records });
+    const run = ({ clock, call }) =>
+      createRelay({ sqs: sqsFor(call), queueUrls, sns: topic.clientFor(call), clock, logger })({ Records });
     scheduler.invoke(`relay ${name}`, run, (how) => {
       relayBusyUntilMs = scheduler.nowMs + (how === 'returned' ? 0 : 100 * 2 ** relayTries);
       if (how === 'returned') checkAllSent(Records);
@@ -44,8 +47,15 @@ export function createBank(name, tableName, world) {
 
   /** The watchdog would hide this mistake, at the price of minutes. So it is a rule of its own. */
   function checkAllSent(records) {
-    for (const { eventID } of records) {
-      if (![...banks.values()].some((bank) => bank.queue.hasAccepted(eventID))) {
+    for (const {
+      eventID,
+      dynamodb: { NewImage, OldImage },
+    } of records) {
+      const state = NewImage.state?.S;
+      if (state !== OldImage?.state?.S && !topic.hasAccepted(`${NewImage.terms.M.id.S}-${state}`))
+        throw new Violation('outbox', `the stream moved past ${eventID}, which the topic did not take`);
+      const asksForStep = [undefined, 'accepted', 'debited'].includes(state);
+      if (asksForStep && ![...banks.values()].some((bank) => bank.queue.hasAccepted(eventID))) {
         throw new Violation('outbox', `the stream moved past ${eventID}, which no queue took`);
       }
     }
@@ -94,9 +104,7 @@ export function createBank(name, tableName, world) {
     tableName,
     /** What the event source mapping's filter lets through. */
     streamGained(records) {
-      const asksForStep = ({ dynamodb: { NewImage } }) =>
-        NewImage.type.S === 'receipt' || ['accepted', 'debited'].includes(NewImage.state?.S);
-      stream.push(...records.filter(asksForStep));
+      stream.push(...records.filter(({ dynamodb }) => dynamodb.NewImage.type.S !== 'entry'));
     },
     runWatchdog() {
       const options = { bank: name, queueUrls, overdueAfterMs: OVERDUE_AFTER_MS, logger };

@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
-import { PROJECT_ROOT } from '../../infra/bundling.ts';
+import { PROJECT_ROOT } from '../../infra/project.ts';
 
 /** Each takes one safeguard out of a copy of the code. `breaks` lists the rules that must then be broken. */
 export const MUTANTS = [
@@ -37,7 +37,7 @@ export const MUTANTS = [
   },
   {
     name: 'the batch-send check',
-    file: 'shared/messaging/send-all.ts',
+    file: 'shared/messaging/batches.ts',
     original: 'if (entries.length > 0) throw',
     mutated: 'if (false) throw',
     breaks: ['outbox'],

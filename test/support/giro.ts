@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
-import { PROJECT_ROOT } from '../../infra/bundling.ts';
+import { PROJECT_ROOT } from '../../infra/project.ts';
 
 /** Runs the real command. `env` is added to this process's own. */
 export function runGiro(args, { env = {}, root = PROJECT_ROOT, input } = {}) {

@@ -13,9 +13,9 @@ const scratch = mkdtempSync(join(tmpdir(), 'giro-synth-'));
 afterAll(() => rmSync(scratch, { recursive: true, force: true }));
 
 /** Giro with the default settings and two banks, whatever a team has put in `cdk.json`, but with its feature flags. */
-export function giroApp({ sandboxCacheUrl, ...config } = {}) {
+export function giroApp({ sandbox, ...config } = {}) {
   const app = new App({ context, outdir: mkdtempSync(join(scratch, 'out-')) });
-  addGiro(app, settingsFor(parseConfig({ stage: 'dev', banks: ['north', 'south'], ...config }), sandboxCacheUrl));
+  addGiro(app, settingsFor(parseConfig({ stage: 'dev', banks: ['north', 'south'], ...config }), sandbox));
   return app;
 }
 
@@ -40,6 +40,7 @@ export function synthesize(options) {
 
 /** The settings of a team that brings all that it can. */
 export const ALL_OWN = {
+  webhook: { url: 'https://hooks.example.com/giro' },
   alarmEmail: 'alarms@example.com',
   logRetentionDays: 365,
   tags: { team: 'payments' },
@@ -55,3 +56,5 @@ export const ALL_OWN = {
     permissionsBoundary: 'team-boundary',
   },
 };
+
+export const SANDBOX = { cacheUrl: 'redis://cache', inboxUrl: 'http://inbox' };

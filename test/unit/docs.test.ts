@@ -1,14 +1,14 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import { PROJECT_ROOT } from '../../infra/bundling.ts';
+import { PROJECT_ROOT } from '../../infra/project.ts';
 import { PROBLEM_STATUS } from '../../shared/http/problems.ts';
 import { NAMED_ROUTES } from '../../shared/http/routes.ts';
 
 const read = (path) => readFileSync(join(PROJECT_ROOT, path), 'utf8');
 const filesIn = (folder) =>
   readdirSync(join(PROJECT_ROOT, folder), { recursive: true }).map((name) => join(folder, name));
-const pages = ['README.md', ...filesIn('docs').filter((path) => path.endsWith('.md'))];
+const pages = ['README.md', 'CHANGELOG.md', ...filesIn('docs').filter((path) => path.endsWith('.md'))];
 const patterns = pages.filter((path) => path.startsWith('docs/patterns/') && !path.endsWith('README.md'));
 const experiments = filesIn('cli/lab/experiments').map((path) => ({
   name: /name: '(.*)'/.exec(read(path))[1],
@@ -26,19 +26,21 @@ const anchorsIn = (path) =>
   );
 
 describe.each(pages)('%s', (page) => {
-  it('has no dead link, and names no file or experiment that is gone', () => {
+  it('has no dead link, names no file or experiment that is gone, and quotes the source as it is now', () => {
     const text = read(page);
     const deadLinks = matches(text, /\]\((?!https?:)([^)#]*)#?([^)]*)\)/g).filter(([path, anchor]) => {
       const target = path === '' ? page : join(dirname(page), path);
       return !existsSync(join(PROJECT_ROOT, target)) || (anchor !== '' && !anchorsIn(target).includes(anchor));
     });
-    const goneFiles = matches(text, /[ `]((?:cli|functions|infra|shared|test)\/[\w./-]+)/g).filter(
+    const goneFiles = matches(text, /[ `]((?:cli|examples|functions|infra|shared|test)\/[\w./-]+)/g).filter(
       ([path]) => !existsSync(join(PROJECT_ROOT, path)),
     );
     const goneExperiments = matches(text, /giro lab ([a-z][a-z-]+)/g).filter(
       ([name]) => !experiments.some((each) => each.name === name),
     );
     expect([...deadLinks, ...goneFiles, ...goneExperiments]).toEqual([]);
+    for (const [path, code] of matches(text, /\[`(\S+)`\]\(\S+\):\n\n```(?:ts|lua)\n(.*?)```/gs))
+      expect(unindented(read(path)).includes(unindented(code)), `${path} no longer has:\n${code}`).toBe(true);
   });
 });
 
@@ -52,13 +54,10 @@ describe.each(patterns)('the pattern %s', (page) => {
     expect(read('docs/patterns/README.md')).toContain(`](${page.split('/').at(-1)})`);
   });
 
-  it('quotes the source as it is now', () => {
+  it('says where each excerpt is from', () => {
     const excerpts = matches(text, /(?:\[`(\S+)`\]\(\S+\):\n\n)?```(?:ts|lua)\n(.*?)```/gs);
     expect(excerpts).not.toEqual([]);
-    for (const [path, code] of excerpts) {
-      expect(path, 'an excerpt must follow a link to its file').toBeDefined();
-      expect(unindented(read(path)).includes(unindented(code)), `${path} no longer has:\n${code}`).toBe(true);
-    }
+    for (const [path] of excerpts) expect(path, 'an excerpt must follow a link to its file').toBeDefined();
   });
 
   it('names tests that exist', () => {
@@ -70,6 +69,15 @@ describe.each(patterns)('the pattern %s', (page) => {
 
 it.each(experiments)('the experiment $name is on the page that it points to', ({ name, page }) => {
   expect(read(`docs/patterns/${page}.md`)).toContain(`npx giro lab ${name}`);
+});
+
+it('the page of exports has every name that the package exports', () => {
+  const names = filesIn('exports')
+    .flatMap((path) => matches(read(path), /^export \{(.*?)\}/gms))
+    .flatMap(([list]) => list.split(','));
+  const values = names.map((name) => name.trim()).filter((name) => /^\w+$/.test(name));
+  expect(values.length).toBeGreaterThan(10);
+  expect(values.filter((name) => !read('docs/reuse.md').includes(`\`${name}\``))).toEqual([]);
 });
 
 it("the API's page has every route and error code", () => {

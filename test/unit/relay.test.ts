@@ -17,9 +17,26 @@ function relayWith(refuses = () => false) {
       return { Failed: failed.map(({ Id }) => ({ Id, Code: 'InternalError' })) };
     },
   };
+  const published = [];
+  const sns = {
+    async send({ input: { PublishBatchRequestEntries: entries } }) {
+      expect(entries.length).toBeLessThanOrEqual(10);
+      const failed = entries.filter((entry) => refuses(entry, 'topic'));
+      published.push(...entries.filter((entry) => !failed.includes(entry)).map(({ Message }) => JSON.parse(Message)));
+      return { Failed: failed.map(({ Id }) => ({ Id, Code: 'InternalError' })) };
+    },
+  };
   const queueUrls = { north: 'north-queue', south: 'south-queue' };
-  const relay = createRelay({ sqs, queueUrls, clock: fakeClock(), logger: silentLogger });
-  return { sent, relay: (Records) => relay({ Records }) };
+  const relay = createRelay({
+    sqs,
+    queueUrls,
+    sns,
+    topicArn: 'topic',
+    stage: 'test',
+    clock: fakeClock(),
+    logger: silentLogger,
+  });
+  return { sent, published, relay: (Records) => relay({ Records }) };
 }
 
 const transferIn = (state, eventID, terms = someTerms({ key: eventID })) =>
@@ -63,6 +80,31 @@ describe('the relay', () => {
       /north-queue refused 1/,
     );
     expect(sent).toEqual([['south-queue', 'south-bob', 'credit', 'e2']]);
+  });
+
+  it('publishes each new state, and neither a raised attempt nor a receipt', async () => {
+    const { relay, published } = relayWith();
+    const after = (old, record) => ({ ...record, dynamodb: { ...record.dynamodb, OldImage: { state: { S: old } } } });
+    await relay([
+      transferIn('accepted', 'e1'),
+      after('accepted', transferIn('accepted', 'e1')),
+      after('debited', transferIn('settled', 'e1')),
+      receiptOf({ outcome: 'credited', creditVersion: 2 }, 'e4'),
+    ]);
+    expect(published.map(({ type }) => type)).toEqual(['giro.transfer.accepted', 'giro.transfer.settled']);
+  });
+
+  it('publishes again just the event that SNS turned down', async () => {
+    let refusals = 2;
+    const { relay, published } = relayWith(({ Id }, to) => to === 'topic' && Id === '3' && refusals-- > 0);
+    await relay(Array.from({ length: 25 }, (_, position) => transferIn('settled', `e${position}`)));
+    expect([refusals < 0, published.length, new Set(published.map(({ id }) => id)).size]).toEqual([true, 25, 25]);
+  });
+
+  it('throws while an event stays unpublished, but sends the steps', async () => {
+    const { relay, sent } = relayWith((_, to) => to === 'topic');
+    await expect(relay([transferIn('accepted', 'e1')])).rejects.toThrow(/topic refused 1/);
+    expect(sent).toHaveLength(1);
   });
 
   it.each([

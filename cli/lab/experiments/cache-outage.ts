@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Failure } from '../../failure.ts';
-import { servingPid, waitForValkey } from '../../sandbox/valkey.ts';
+import { asAdministrator, waitForValkey } from '../../sandbox/valkey.ts';
 import type { Experiment } from '../lab.ts';
 import { durationMs, summarize } from '../timing.ts';
 
 const PHASE_MS = 3000;
+const PAUSE_MS = 5000;
 
 export const cacheOutage: Experiment = {
   name: 'cache-outage',
@@ -12,8 +12,6 @@ export const cacheOutage: Experiment = {
   page: 'consistency',
   async run(lab) {
     const cacheUrl = String(lab.deployment.cacheUrl);
-    const pid = await servingPid(cacheUrl);
-    if (pid === undefined) throw new Failure("The sandbox's Valkey is not serving.");
     const { payer, payee } = await lab.twoAccounts();
     const customer = await lab.customer('lab');
     const source = async (): Promise<unknown> =>
@@ -30,7 +28,7 @@ export const cacheOutage: Experiment = {
       for (const endMs = Date.now() + PHASE_MS; Date.now() < endMs || readsMs.length < 10; ) {
         if (readsMs.length % 20 === 0)
           await customer.pay(payer, `payment ${payments++}`, { to: payee, amount: '1.00', currency: 'EUR' });
-        if (readsMs.length === 5) midway();
+        if (readsMs.length === 5) await midway();
         readsMs.push(await durationMs(() => customer.call('getAccount', { id: payer, query })));
         // Slow enough for a customer's rate limit.
         await sleep(15);
@@ -39,19 +37,18 @@ export const cacheOutage: Experiment = {
     }
 
     await traffic('that skip the cache', { consistency: 'strong' });
-    const resume = async (): Promise<unknown> => process.kill(pid, 'SIGCONT');
-    lab.undo(() =>
-      resume()
-        .catch(() => undefined)
-        .then(() => waitForValkey(cacheUrl)),
-    );
-    await traffic('while Valkey is paused', {}, () => process.kill(pid, 'SIGSTOP'));
-    lab.check('reads go around it', await source(), 'giro; fwd=bypass');
-    await resume();
+    lab.undo(() => waitForValkey(cacheUrl));
+    // By command and not by signal, since this Valkey may be in a container.
+    await traffic('while Valkey is paused', {}, async () => {
+      await asAdministrator(cacheUrl, (valkey) => valkey.call('CLIENT', 'PAUSE', PAUSE_MS, 'ALL'));
+      lab.check('reads go around it', await source(), 'giro; fwd=bypass');
+    });
     await lab.checkSoon('once it runs again, they hit', source, 'giro; hit');
 
-    await traffic('while Valkey is dead', {}, () => process.kill(pid, 'SIGKILL'));
-    await lab.checkSoon('the sandbox starts an empty one, and they hit', source, 'giro; hit');
+    // It ends with no answer.
+    const kill = (): unknown => asAdministrator(cacheUrl, (valkey) => valkey.shutdown('NOSAVE')).catch(() => undefined);
+    await traffic('while Valkey is dead', {}, kill);
+    await lab.checkSoon('it comes back empty, and they hit', source, 'giro; hit');
     await lab.checkSoon(`all ${payments} payments have arrived`, () => lab.balance(payee), `${payments}.00`);
   },
 };

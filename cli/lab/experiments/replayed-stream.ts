@@ -1,6 +1,7 @@
 import { marshall } from '@aws-sdk/util-dynamodb';
-import { dayOf, readActivity } from '../../../shared/cache/activity.ts';
+import { readActivity } from '../../../shared/cache/activity.ts';
 import { Valkey } from '../../../shared/cache/valkey.ts';
+import { dayOf } from '../../../shared/ledger/time.ts';
 import { systemClock } from '../../../shared/runtime/clock.ts';
 import { listEntries } from '../../../shared/store/accounts.ts';
 import { entryItem } from '../../../shared/store/records.ts';
@@ -23,6 +24,7 @@ export const replayedStream: Experiment = {
 
     const cache = new Valkey({
       url: asFunctionUser(String(lab.deployment.cacheUrl)),
+      isForwarded: true,
       deadlineMs: 5000,
       clock: systemClock,
     });

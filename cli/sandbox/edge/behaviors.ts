@@ -1,20 +1,15 @@
 import { runInNewContext } from 'node:vm';
-import {
-  type CacheBehavior,
-  type CachePolicyConfig,
-  CloudFrontClient,
-  type DefaultCacheBehavior,
-  GetCachePolicyCommand,
-  GetDistributionConfigCommand,
-  GetFunctionCommand,
-  GetOriginRequestPolicyCommand,
-  GetResponseHeadersPolicyCommand,
-  type Origin,
-  type OriginRequestPolicyConfig,
-  type ResponseHeadersPolicyConfig,
+import type {
+  CacheBehavior,
+  CachePolicyConfig,
+  DefaultCacheBehavior,
+  Origin,
+  OriginRequestPolicyConfig,
+  ResponseHeadersPolicyConfig,
 } from '@aws-sdk/client-cloudfront';
+import type { Distribution } from './distribution.ts';
 
-/** One cache behaviour of the deployed distribution, with everything that it refers to. */
+/** One cache behaviour of the distribution, with everything that it refers to. */
 export interface Behavior {
   matches(path: string): boolean;
   allowedMethods: string[];
@@ -28,49 +23,39 @@ export interface Behavior {
 }
 
 /** In the order in which they are tried. The stand-in has no rules but these. */
-export async function deployedBehaviors(distributionId: string): Promise<Behavior[]> {
-  const cloudFront = new CloudFrontClient();
-  const { DistributionConfig: config } = await cloudFront.send(
-    new GetDistributionConfigCommand({ Id: distributionId }),
-  );
+export async function behaviorsOf(distribution: Distribution): Promise<Behavior[]> {
+  const config = await distribution.config();
   const behaviors = [...(config?.CacheBehaviors?.Items ?? []), config?.DefaultCacheBehavior as DefaultCacheBehavior];
-  return Promise.all(behaviors.map((behavior) => resolve(cloudFront, behavior, config?.Origins?.Items ?? [])));
+  return Promise.all(behaviors.map((behavior) => resolve(distribution, behavior, config?.Origins?.Items ?? [])));
 }
 
 async function resolve(
-  cloudFront: CloudFrontClient,
+  distribution: Distribution,
   behavior: Partial<CacheBehavior>,
   origins: Origin[],
 ): Promise<Behavior> {
   const { PathPattern = '*', CachePolicyId, OriginRequestPolicyId, ResponseHeadersPolicyId } = behavior;
-  const functionName = behavior.FunctionAssociations?.Items?.find(
-    ({ EventType }) => EventType === 'viewer-request',
-  )?.FunctionARN?.split('/')[1];
-  const [cache, originRequest, responseHeaders, viewerFunction] = await Promise.all([
-    cloudFront.send(new GetCachePolicyCommand({ Id: CachePolicyId })),
-    OriginRequestPolicyId
-      ? cloudFront.send(new GetOriginRequestPolicyCommand({ Id: OriginRequestPolicyId }))
-      : undefined,
-    ResponseHeadersPolicyId
-      ? cloudFront.send(new GetResponseHeadersPolicyCommand({ Id: ResponseHeadersPolicyId }))
-      : undefined,
-    functionName ? cloudFront.send(new GetFunctionCommand({ Name: functionName, Stage: 'LIVE' })) : undefined,
+  const viewerFunction = behavior.FunctionAssociations?.Items?.find(({ EventType }) => EventType === 'viewer-request');
+  const [cachePolicy, originRequestPolicy, responseHeaders, code] = await Promise.all([
+    distribution.cachePolicy(String(CachePolicyId)),
+    OriginRequestPolicyId ? distribution.originRequestPolicy(OriginRequestPolicyId) : undefined,
+    ResponseHeadersPolicyId ? distribution.responseHeadersPolicy(ResponseHeadersPolicyId) : undefined,
+    viewerFunction && distribution.functionCode(String(viewerFunction.FunctionARN)),
   ]);
   const pattern = new RegExp(
     `^/?${PathPattern.replace(/[^\w*?]/g, '\\$&')
       .replaceAll('?', '.')
       .replaceAll('*', '.*')}$`,
   );
-  const handler =
-    viewerFunction && runInNewContext(`${new TextDecoder().decode(viewerFunction.FunctionCode)}; handler`);
+  const handler = code && runInNewContext(`${code}; handler`);
   return {
     matches: (path) => pattern.test(path),
     allowedMethods: behavior.AllowedMethods?.Items ?? ['GET', 'HEAD'],
     compress: behavior.Compress === true,
     origin: origins.find(({ Id }) => Id === behavior.TargetOriginId) as Origin,
-    cachePolicy: cache.CachePolicy?.CachePolicyConfig as CachePolicyConfig,
-    originRequestPolicy: originRequest?.OriginRequestPolicy?.OriginRequestPolicyConfig,
-    responseHeaders: headersOf(responseHeaders?.ResponseHeadersPolicy?.ResponseHeadersPolicyConfig),
+    cachePolicy: cachePolicy as CachePolicyConfig,
+    originRequestPolicy,
+    responseHeaders: headersOf(responseHeaders),
     rewrite: (uri) => (handler ? handler({ request: { uri } }).uri : uri),
   };
 }

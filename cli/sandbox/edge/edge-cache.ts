@@ -7,7 +7,7 @@ import { cacheKey, lifetimeOf, originRequest } from './policy-rules.ts';
 const MOST_ANSWERS = 1000;
 const SMALLEST_COMPRESSED_BYTES = 1000;
 
-export type AskOrigin = (domainName: string, request: EdgeRequest) => Promise<EdgeResponse>;
+export type AskOrigin = (origin: Behavior['origin'], request: EdgeRequest) => Promise<EdgeResponse>;
 
 interface Stored {
   response: EdgeResponse;
@@ -56,7 +56,7 @@ export class EdgeCache {
   }
 
   private async fetch(behavior: Behavior, request: EdgeRequest): Promise<EdgeResponse> {
-    const response = await this.askOrigin(String(behavior.origin.DomainName), originRequest(behavior, request));
+    const response = await this.askOrigin(behavior.origin, originRequest(behavior, request));
     const lifetime = lifetimeOf(behavior.cachePolicy, response);
     if (request.method === 'GET' && lifetime.usable > 0) {
       this.answers.set(cacheKey(behavior, request), { response, storedAtMs: this.nowMs(), ...lifetime });

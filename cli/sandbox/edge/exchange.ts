@@ -14,6 +14,8 @@ export interface EdgeResponse {
   body: Buffer;
 }
 
+export type Serve = (request: EdgeRequest) => Promise<EdgeResponse>;
+
 export function plainResponse(status: number, text: string): EdgeResponse {
   return { status, headers: { 'content-type': 'text/plain' }, body: Buffer.from(`${text}\n`) };
 }

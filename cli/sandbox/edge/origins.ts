@@ -1,10 +1,10 @@
 import { Agent, request as sendRequest } from 'node:http';
 import { buffer } from 'node:stream/consumers';
-import type { AskOrigin } from './edge-cache.ts';
+import type { EdgeRequest, EdgeResponse } from './exchange.ts';
 
 const IDLE_MS = 30_000;
 // The emulator starts a Node process for each request in flight, so a burst could bring the machine down.
-const MOST_REQUESTS_AT_ONCE = 32;
+export const MOST_REQUESTS_AT_ONCE = 32;
 // The emulator's own: AWS would not send them, and its CORS headers would open the API to every web page.
 const NOT_PASSED_ON = /^(connection|keep-alive|transfer-encoding|content-length|server|access-control-.*)$/;
 
@@ -14,11 +14,12 @@ export function pathOnEmulator(domainName: string): string {
   return service === 'execute-api' ? `/_aws/execute-api/${name}` : `/${name}`;
 }
 
-export function emulatorOrigins(endpoint: string): AskOrigin {
+/** Gives a way to pass a request on to the origin that the emulator serves under a path. */
+export function emulatorOrigins(endpoint: string): (root: string, request: EdgeRequest) => Promise<EdgeResponse> {
   const agent = new Agent({ keepAlive: true, timeout: IDLE_MS, maxSockets: MOST_REQUESTS_AT_ONCE });
-  return (domainName, { method, path, query, headers, body }) =>
+  return (root, { method, path, query, headers, body }) =>
     new Promise((resolve, reject) => {
-      const target = `${pathOnEmulator(domainName)}${path}${query.size > 0 ? `?${query}` : ''}`;
+      const target = `${root}${path}${query.size > 0 ? `?${query}` : ''}`;
       const options = { agent, method, path: target, headers: { ...headers, 'content-length': body.length } };
       const forwarded = sendRequest(endpoint, options, (answer) => {
         const kept = Object.fromEntries(Object.entries(answer.headers).filter(([name]) => !NOT_PASSED_ON.test(name)));

@@ -2,26 +2,22 @@ import { createServer, type IncomingMessage } from 'node:http';
 import { buffer } from 'node:stream/consumers';
 import { listen } from '../ports.ts';
 import { INSTANCE_PATH } from '../state.ts';
-import { deployedBehaviors } from './behaviors.ts';
-import { EdgeCache } from './edge-cache.ts';
-import { type EdgeRequest, type EdgeResponse, plainResponse } from './exchange.ts';
-import { emulatorOrigins } from './origins.ts';
+import { type EdgeResponse, plainResponse, type Serve } from './exchange.ts';
 
 // Longer than any client keeps an idle connection, so that the client is always the one to close it.
 const KEEP_ALIVE_MS = 600_000;
-const BEHAVIORS_KEPT_MS = 10_000;
 // API Gateway's own limit.
 const LARGEST_BODY_BYTES = 10 * 1024 * 1024;
 
 /** The sandbox's one address. It listens from the start, so that a taken port is found at once. */
 export interface EdgeServer {
   url: string;
-  standInFor(distributionId: string, endpoint: string): Promise<void>;
+  serveWith(serve: Serve): void;
   close(): void;
 }
 
 export async function startEdge(port: number, instance: string): Promise<EdgeServer> {
-  let serve = async (_request: EdgeRequest): Promise<EdgeResponse> => plainResponse(503, 'The sandbox is starting.');
+  let serve: Serve = async () => plainResponse(503, 'The sandbox is starting.');
 
   async function answer(incoming: IncomingMessage): Promise<EdgeResponse> {
     if (incoming.url === INSTANCE_PATH) return { status: 200, headers: {}, body: Buffer.from(instance) };
@@ -46,18 +42,8 @@ export async function startEdge(port: number, instance: string): Promise<EdgeSer
 
   return {
     url: await listen(server, port),
-    async standInFor(distributionId, endpoint) {
-      const cache = new EdgeCache(emulatorOrigins(endpoint));
-      let behaviors = await deployedBehaviors(distributionId);
-      let readAtMs = Date.now();
-      serve = async (request) => {
-        // So a change to the deployed distribution takes effect, as it would on AWS.
-        if (Date.now() - readAtMs > BEHAVIORS_KEPT_MS) {
-          readAtMs = Date.now();
-          behaviors = await deployedBehaviors(distributionId).catch(() => behaviors);
-        }
-        return cache.serve(behaviors, request);
-      };
+    serveWith(standIn) {
+      serve = standIn;
     },
     close: () => server.close().closeAllConnections(),
   };

@@ -9,64 +9,57 @@ import { FilterPattern, LogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import { buildSync } from 'esbuild';
 import { CACHE_TROUBLE } from '../../shared/cache/access.ts';
-import { type FunctionKind, functionName, qualifiedName } from '../../shared/deployment.ts';
 import type { AlarmKindName } from '../alarm-kinds.ts';
 import { BUNDLE_FILE, bundleOptions } from '../bundling.ts';
-import type { Alarms } from '../stacks/alarms-stack.ts';
-import type { Settings } from '../targets.ts';
 import { type CacheAccess, grantCacheAccess } from './cache-access.ts';
 import { exempt } from './exempt.ts';
-import { grantOwnKey } from './own-key.ts';
-import { removalPolicy } from './removal.ts';
+import type { Service } from './service.ts';
 
-/** What every construct of a stage is given. */
-export interface Surroundings {
-  settings: Settings;
-  alarms: Alarms;
-}
-
-export interface GiroFunctionProps extends Surroundings {
-  kind: FunctionKind;
-  /** Set for a function that each bank has its own copy of. */
-  bank?: string;
+export interface ServiceFunctionProps {
+  service: Service;
+  /** Its name within the service, such as `north-teller`. */
+  name: string;
+  /** The path of a TypeScript or JavaScript file that exports `handler`. */
+  entry: string;
   timeout: Duration;
-  environment: Record<string, string>;
-  /** Set for a function that uses the cache. */
+  environment?: Record<string, string>;
+  /** Set for a function that uses a cache. */
   cache?: CacheAccess;
 }
 
-const bundledFolders = new Set<string>();
+/** By synthesis and entry. Every bank runs the same code, so each file is bundled once. */
+const bundleFolders = new Map<string, string>();
 
 /** A function with its own log group, role and alarms. The role starts with no right to any data. */
-export class GiroFunction extends Construct {
+export class ServiceFunction extends Construct {
   readonly lambda: LambdaFunction;
   readonly role: Role;
   private readonly name: string;
-  private readonly surroundings: Surroundings;
+  private readonly service: Service;
 
-  constructor(scope: Construct, id: string, props: GiroFunctionProps) {
+  constructor(scope: Construct, id: string, props: ServiceFunctionProps) {
     super(scope, id);
-    const { settings, kind, bank, timeout, environment, cache } = props;
-    this.surroundings = props;
-    this.name = functionName(kind, bank);
+    const { service, name, entry, timeout, environment, cache } = props;
+    this.service = service;
+    this.name = name;
     const logGroup = new LogGroup(this, 'Logs', {
-      retention: settings.logRetentionDays,
-      removalPolicy: removalPolicy(settings),
+      retention: service.logRetentionDays,
+      removalPolicy: service.removalPolicy,
     });
     this.role = new Role(this, 'Role', { assumedBy: new ServicePrincipal('lambda.amazonaws.com') });
     logGroup.grantWrite(this.role);
-    grantOwnKey(this.role, settings);
+    service.grantKey(this.role);
 
     this.lambda = new LambdaFunction(this, 'Function', {
-      functionName: qualifiedName(settings.stage, this.name),
+      functionName: this.functionName,
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,
       memorySize: 512,
-      code: Code.fromAsset(this.bundle(kind)),
+      code: Code.fromAsset(this.bundle(resolve(entry))),
       handler: 'index.handler',
       environment: {
-        POWERTOOLS_SERVICE_NAME: this.name,
-        POWERTOOLS_METRICS_NAMESPACE: this.namespace,
+        POWERTOOLS_SERVICE_NAME: name,
+        POWERTOOLS_METRICS_NAMESPACE: service.name,
         ...cache?.environment,
         ...environment,
       },
@@ -91,20 +84,19 @@ export class GiroFunction extends Construct {
     this.alarmOn('silent-schedule', this.lambdaMetric('Invocations', 'Sum'));
   }
 
-  alarmOn(kind: AlarmKindName, metric: IMetric, options: { hasGraph?: boolean } = {}): void {
-    this.surroundings.alarms.add(this, { kind, subject: this.name, metric, ...options });
+  alarmOn(kind: AlarmKindName, metric: IMetric): void {
+    this.service.addAlarm(this, { kind, subject: this.name, metric });
   }
 
-  /** By the function's name and not by reference, so that the dashboard needs no export. */
   lambdaMetric(metricName: string, statistic: string): Metric {
-    const dimensionsMap = { FunctionName: qualifiedName(this.surroundings.settings.stage, this.name) };
+    const dimensionsMap = { FunctionName: this.functionName };
     return new Metric({ namespace: 'AWS/Lambda', metricName, statistic, dimensionsMap });
   }
 
   /** The highest value of a metric that the function writes into its log. */
   ownMetric(metricName: string): Metric {
     return new Metric({
-      namespace: this.namespace,
+      namespace: this.service.name,
       metricName,
       statistic: 'Maximum',
       dimensionsMap: { service: this.name },
@@ -113,19 +105,20 @@ export class GiroFunction extends Construct {
 
   private countInLog(logGroup: LogGroup, message: string): Metric {
     const filterPattern = FilterPattern.stringValue('$.message', '=', message);
-    const names = { metricNamespace: this.namespace, metricName: `${this.name} ${message}` };
+    const names = { metricNamespace: this.service.name, metricName: `${this.name} ${message}` };
     return logGroup.addMetricFilter(message, { filterPattern, ...names }).metric({ statistic: 'Sum' });
   }
 
-  private get namespace(): string {
-    return `Giro/${this.surroundings.settings.stage}`;
+  private get functionName(): string {
+    return `${this.service.name}-${this.name}`;
   }
 
-  /** Every bank runs the same code, so each kind is bundled once. */
-  private bundle(kind: FunctionKind): string {
-    const folder = resolve((Stage.of(this) as Stage).outdir, 'bundles', kind);
-    if (!bundledFolders.has(folder)) buildSync({ ...bundleOptions(kind), outfile: join(folder, BUNDLE_FILE) });
-    bundledFolders.add(folder);
+  private bundle(entry: string): string {
+    const { outdir } = Stage.of(this) as Stage;
+    const key = JSON.stringify([outdir, entry]);
+    const folder = bundleFolders.get(key) ?? resolve(outdir, 'bundles', this.functionName);
+    if (!bundleFolders.has(key)) buildSync({ ...bundleOptions(entry), outfile: join(folder, BUNDLE_FILE) });
+    bundleFolders.set(key, folder);
     return folder;
   }
 }

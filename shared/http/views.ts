@@ -1,8 +1,9 @@
 // What callers see of each record. Owners, attempts and keys stay inside.
-import type { AccountView, EntryView, TransferView } from '../../shared/http/schemas.ts';
-import type { Account, Entry } from '../../shared/ledger/account.ts';
-import { formatAmount } from '../../shared/ledger/money.ts';
-import { historyOf, type Transfer } from '../../shared/ledger/transfer.ts';
+
+import type { Account, Entry } from '../ledger/account.ts';
+import { formatAmount } from '../ledger/money.ts';
+import { historyOf, type Transfer } from '../ledger/transfer.ts';
+import type { AccountView, EntryView, TransferView } from './schemas.ts';
 
 export function accountView({ id, currency, balance, version, status, name }: Account): AccountView {
   return { id, currency, balance: formatAmount(balance, currency), version, status, name };

@@ -1,0 +1,30 @@
+import { DynamoDBPersistenceLayer } from '@aws-lambda-powertools/idempotency/dynamodb';
+import { Logger } from '@aws-lambda-powertools/logger';
+import { SecretsProvider } from '@aws-lambda-powertools/parameters/secrets';
+import * as z from 'zod';
+import { sourceFromEnvironment } from '../../shared/consumer/sqs-source.ts';
+import { CLIENT_OPTIONS } from '../../shared/runtime/client-options.ts';
+import { systemClock } from '../../shared/runtime/clock.ts';
+import { readEnvironment } from '../../shared/runtime/environment.ts';
+import { loggedHandler } from '../../shared/runtime/handler.ts';
+import { createWebhook } from './webhook.ts';
+
+const KEYS_KEPT_SECONDS = 300;
+
+const env = readEnvironment({ WEBHOOK_URL: z.url(), SECRET_ARN: z.string(), TABLE_NAME: z.string() });
+const logger = new Logger();
+const secrets = new SecretsProvider({ clientConfig: CLIENT_OPTIONS });
+
+export const handler = loggedHandler(
+  logger,
+  createWebhook({
+    endpoint: {
+      url: env.WEBHOOK_URL,
+      keys: async () => z.string().parse(await secrets.get(env.SECRET_ARN, { maxAge: KEYS_KEPT_SECONDS })),
+    },
+    persistenceStore: new DynamoDBPersistenceLayer({ tableName: env.TABLE_NAME, clientConfig: CLIENT_OPTIONS }),
+    source: sourceFromEnvironment(),
+    clock: systemClock,
+    logger,
+  }),
+);

@@ -1,0 +1,65 @@
+import { Duration } from 'aws-cdk-lib';
+import { Metric } from 'aws-cdk-lib/aws-cloudwatch';
+import type { ITable } from 'aws-cdk-lib/aws-dynamodb';
+import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { FilterCriteria, MetricType, StartingPosition } from 'aws-cdk-lib/aws-lambda';
+import { DynamoEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
+import type { IBucket } from 'aws-cdk-lib/aws-s3';
+import type { Construct } from 'constructs';
+import { exempt } from './exempt.ts';
+import { ServiceFunction, type ServiceFunctionProps } from './service-function.ts';
+
+export interface OutboxRelayProps extends Omit<ServiceFunctionProps, 'timeout'> {
+  /** A table with a stream of new images, or of new and old ones. */
+  table: ITable;
+  /** Where Lambda keeps a batch that still fails after its retries. */
+  failedBatches: IBucket;
+  /** A Lambda filter pattern for the changed record, such as `{ type: { S: ['order'] } }`. By default all pass. */
+  newImage?: Record<string, unknown>;
+  /** Gives up on a batch at this age too. Only an emulator that ignores retry counts needs it. */
+  maxRecordAge?: Duration;
+}
+
+/** A function that reads a table's stream as its outbox, and loses no record. Its handler must fail by throwing. */
+export class OutboxRelay extends ServiceFunction {
+  constructor(
+    scope: Construct,
+    id: string,
+    { table, failedBatches, newImage, maxRecordAge, ...props }: OutboxRelayProps,
+  ) {
+    super(scope, id, { ...props, timeout: Duration.seconds(30) });
+    const { bucketArn } = failedBatches;
+    this.role.addToPrincipalPolicy(
+      new PolicyStatement({ actions: ['s3:ListBucket', 's3:PutObject'], resources: [bucketArn, `${bucketArn}/*`] }),
+    );
+    const stream = new DynamoEventSource(table, {
+      // LATEST can miss records while the mapping is being created.
+      startingPosition: StartingPosition.TRIM_HORIZON,
+      batchSize: 100,
+      filters: newImage && [FilterCriteria.filter({ dynamodb: { NewImage: newImage } })],
+      // Unlimited retries would let one bad record block its shard for a day.
+      retryAttempts: 8,
+      bisectBatchOnError: true,
+      maxRecordAge,
+      // Only S3 gets the records themselves: a queue would get pointers, which are useless after a day.
+      // CDK's own S3 destination would also let the relay delete them.
+      onFailure: { bind: () => ({ destination: bucketArn }) },
+      metricsConfig: { metrics: [MetricType.EVENT_COUNT] },
+    });
+    this.lambda.addEventSource(stream);
+
+    const keptInS3 = new Metric({
+      namespace: 'AWS/Lambda',
+      metricName: 'OnFailureDestinationDeliveredEventCount',
+      dimensionsMap: { EventSourceMappingUUID: stream.eventSourceMappingId },
+      statistic: 'Sum',
+    });
+    this.alarmOn('failed-stream-batches', keptInS3);
+    this.alarmOn('stream-lag', this.lambdaMetric('IteratorAge', 'Maximum'));
+    exempt(
+      this.role.node.findChild('DefaultPolicy'),
+      'IAM5',
+      'dynamodb:ListStreams takes no resource, and Lambda chooses the keys of the failed batches in their bucket.',
+    );
+  }
+}

@@ -1,0 +1,102 @@
+import { RemovalPolicy, Stack } from 'aws-cdk-lib';
+import { Alarm, type IMetric, TreatMissingData } from 'aws-cdk-lib/aws-cloudwatch';
+import { SnsAction } from 'aws-cdk-lib/aws-cloudwatch-actions';
+import { PolicyStatement, type Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
+import { type IKey, Key } from 'aws-cdk-lib/aws-kms';
+import { RetentionDays } from 'aws-cdk-lib/aws-logs';
+import { Topic } from 'aws-cdk-lib/aws-sns';
+import { EmailSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
+import { Construct } from 'constructs';
+import { ALARM_KINDS, type AlarmKind, type AlarmKindName } from '../alarm-kinds.ts';
+
+export interface ServiceProps {
+  /** Begins the name of every function and alarm, such as `giro-dev`. It is also the namespace of their metrics. */
+  name: string;
+  /** Without it, subscribe to `alarmTopic` yourself. */
+  alarmEmail?: string;
+  /** A page with a heading for each kind of alarm. */
+  runbookUrl?: string;
+  /** Set it to false for a stage whose queues and logs should end with their stack. */
+  retainData?: boolean;
+  /** One month by default. */
+  logRetentionDays?: RetentionDays;
+  /** Without it, each AWS service encrypts under a key of its own. */
+  kmsKeyArn?: string;
+}
+
+export interface Watch {
+  kind: AlarmKindName;
+  /** What it is about, such as `north-teller`. */
+  subject: string;
+  metric: IMetric;
+}
+
+/** What a set of constructs share: their names' prefix, the topic of their alarms, and how they keep data. */
+export class Service extends Construct {
+  readonly name: string;
+  readonly alarmTopic: Topic;
+  readonly logRetentionDays: RetentionDays;
+  readonly removalPolicy: RemovalPolicy;
+  /** Every alarm that has been added, for a dashboard. */
+  readonly watches: (Watch & { alarmName: string })[] = [];
+  private readonly props: ServiceProps;
+
+  constructor(scope: Construct, id: string, props: ServiceProps) {
+    super(scope, id);
+    this.props = props;
+    this.name = props.name;
+    this.logRetentionDays = props.logRetentionDays ?? RetentionDays.ONE_MONTH;
+    // Retained even if its first deploy fails: a rollback cannot delete a resource that has deletion protection.
+    this.removalPolicy = props.retainData === false ? RemovalPolicy.DESTROY : RemovalPolicy.RETAIN;
+
+    // Not under the AWS-managed key, which CloudWatch may not use.
+    this.alarmTopic = new Topic(this, 'Alarms', { enforceSSL: true });
+    // A policy of its own replaces the default one, which is what would have let CloudWatch publish.
+    this.alarmTopic.addToResourcePolicy(
+      new PolicyStatement({
+        principals: [new ServicePrincipal('cloudwatch.amazonaws.com')],
+        actions: ['sns:Publish'],
+        resources: [this.alarmTopic.topicArn],
+        conditions: { StringEquals: { 'aws:SourceAccount': Stack.of(this).account } },
+      }),
+    );
+    if (props.alarmEmail) this.alarmTopic.addSubscription(new EmailSubscription(props.alarmEmail));
+  }
+
+  addAlarm(scope: Construct, watch: Watch): void {
+    const { meaning, ...rule }: AlarmKind = ALARM_KINDS[watch.kind];
+    const { runbookUrl } = this.props;
+    const alarmName = `${this.name}-${watch.subject}-${watch.kind}`;
+    new Alarm(scope, `${watch.subject}-${watch.kind}`, {
+      alarmName,
+      alarmDescription: runbookUrl ? `${meaning} Runbook: ${runbookUrl}#${watch.kind}` : meaning,
+      metric: watch.metric,
+      evaluationPeriods: 1,
+      treatMissingData: TreatMissingData.NOT_BREACHING,
+      ...rule,
+    }).addAlarmAction(new SnsAction(this.alarmTopic));
+    this.watches.push({ ...watch, alarmName });
+  }
+
+  /** The team's key, if it has one, for the stack of `scope`. */
+  keyFor(scope: Construct): IKey | undefined {
+    const { kmsKeyArn } = this.props;
+    if (kmsKeyArn === undefined) return undefined;
+    const stack = Stack.of(scope);
+    return (stack.node.tryFindChild('OwnKey') as IKey | undefined) ?? Key.fromKeyArn(stack, 'OwnKey', kmsKeyArn);
+  }
+
+  /** Only through the services that hold data, so the right adds nothing to what the role may read there. */
+  grantKey(role: Role): void {
+    const { kmsKeyArn } = this.props;
+    if (kmsKeyArn === undefined) return;
+    const services = ['dynamodb', 'sqs', 'sns', 's3'].map((name) => `${name}.${Stack.of(role).region}.amazonaws.com`);
+    role.addToPrincipalPolicy(
+      new PolicyStatement({
+        actions: ['kms:Decrypt', 'kms:GenerateDataKey'],
+        resources: [kmsKeyArn],
+        conditions: { StringEquals: { 'kms:ViaService': services } },
+      }),
+    );
+  }
+}

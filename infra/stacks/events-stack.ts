@@ -1,0 +1,34 @@
+import { CfnOutput } from 'aws-cdk-lib';
+import { AttributeType, BillingMode, Table } from 'aws-cdk-lib/aws-dynamodb';
+import { Alias } from 'aws-cdk-lib/aws-kms';
+import { Topic } from 'aws-cdk-lib/aws-sns';
+import type { Construct } from 'constructs';
+import { type EventsOutputs, topicExportName } from '../../shared/deployment.ts';
+import { exempt } from '../constructs/exempt.ts';
+import type { Surroundings } from '../targets.ts';
+import { GiroStack } from './giro-stack.ts';
+
+/** The topic of transfer events, and the reporter's replica of them. */
+export class EventsStack extends GiroStack {
+  readonly topic: Topic;
+  readonly reportTable: Table;
+
+  constructor(scope: Construct, { settings, service }: Surroundings) {
+    super(scope, 'events', { settings, description: "The topic of Giro's events, and its report", holdsData: true });
+    this.topic = new Topic(this, 'Topic', {
+      masterKey: service.keyFor(this) ?? Alias.fromAliasName(this, 'SnsKey', 'alias/aws/sns'),
+      enforceSSL: true,
+    });
+    this.reportTable = new Table(this, 'Report', {
+      partitionKey: { name: 'pk', type: AttributeType.STRING },
+      sortKey: { name: 'sk', type: AttributeType.STRING },
+      billingMode: BillingMode.PAY_PER_REQUEST,
+      encryptionKey: service.keyFor(this),
+      removalPolicy: service.removalPolicy,
+    });
+    exempt(this.reportTable, 'DDB3', 'It is a replica, which `giro report rebuild` makes again from the ledger.');
+
+    this.addOutputs<EventsOutputs>({ TopicArn: this.topic.topicArn, ReportTableName: this.reportTable.tableName });
+    new CfnOutput(this, 'ForSubscribers', { value: this.topic.topicArn, exportName: topicExportName(settings.stage) });
+  }
+}

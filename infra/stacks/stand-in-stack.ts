@@ -1,0 +1,31 @@
+import { CfnParameter, Stage } from 'aws-cdk-lib';
+import { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
+import type { Construct } from 'constructs';
+import { qualifiedName, STAND_IN_STAGE } from '../../shared/deployment.ts';
+import { Edge } from '../constructs/edge.ts';
+import { Gateway } from '../constructs/gateway.ts';
+import { SiteBucket } from '../constructs/site-bucket.ts';
+import type { TokenIssuer } from '../constructs/token-issuer.ts';
+import { buildSite } from '../site.ts';
+import type { Surroundings } from '../targets.ts';
+import { GiroStack } from './giro-stack.ts';
+
+/**
+ * The gateway and the distribution, for an emulator that has neither. The sandbox's stand-in takes its rules from this
+ * template. It is in a CDK stage of its own, which `cdk deploy --all` leaves out.
+ */
+export class StandInStack extends GiroStack {
+  constructor(scope: Construct, { issuer, ...surroundings }: Surroundings & { issuer: TokenIssuer }) {
+    const { settings } = surroundings;
+    super(new Stage(scope, STAND_IN_STAGE), 'front-door', { settings, description: 'Synthesized, never deployed' });
+    const handler = LambdaFunction.fromFunctionName(this, 'Api', qualifiedName(settings.stage, 'api'));
+    const gateway = new Gateway(this, 'Gateway', { ...surroundings, handler, issuer });
+    new Edge(this, 'Edge', {
+      settings,
+      apiUrl: gateway.api.apiEndpoint,
+      originSecret: new CfnParameter(this, 'OriginSecret').valueAsString,
+      site: buildSite(),
+      siteBucket: new SiteBucket(this, 'Site', settings),
+    });
+  }
+}

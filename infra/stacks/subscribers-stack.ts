@@ -1,0 +1,50 @@
+import { Duration } from 'aws-cdk-lib';
+import type { Construct } from 'constructs';
+import type { SubscribersOutputs } from '../../shared/deployment.ts';
+import { TRANSFER_EVENT_TYPES } from '../../shared/events/transfer-event.ts';
+import { allowOnTable } from '../constructs/table-rights.ts';
+import { Webhook } from '../constructs/webhook.ts';
+import { WorkQueue } from '../constructs/work-queue.ts';
+import { giroFunction } from '../project.ts';
+import type { Surroundings } from '../targets.ts';
+import type { EventsStack } from './events-stack.ts';
+import { GiroStack } from './giro-stack.ts';
+
+/**
+ * Giro's own subscribers. Their queues are here with their code, because an export that is in use cannot be removed:
+ * from another stack, the webhook could never be switched off.
+ */
+export class SubscribersStack extends GiroStack {
+  constructor(scope: Construct, { events, ...surroundings }: Surroundings & { events: EventsStack }) {
+    const { settings, service } = surroundings;
+    super(scope, 'subscribers', { settings, description: "Giro's reporter and webhook", holdsData: true });
+    const { topic, reportTable } = events;
+
+    const reports = new WorkQueue(this, 'Reports', {
+      service,
+      name: 'reporter',
+      subscription: { topic, filter: { type: TRANSFER_EVENT_TYPES }, batchSize: 100 },
+      consumerTimeout: Duration.seconds(30),
+      visibilityFactor: settings.visibilityFactor,
+    });
+    const reporter = reports.addConsumer(this, 'Reporter', {
+      ...giroFunction('reporter'),
+      maxConcurrency: settings.reporterConcurrency,
+      environment: { TABLE_NAME: reportTable.tableName },
+    });
+    allowOnTable(reporter.role, reportTable, ['PutItem', 'UpdateItem']);
+
+    const webhook = settings.webhook && new Webhook(this, 'Webhook', { ...surroundings, ...settings.webhook, topic });
+    const queues = Object.entries({ reporter: reports, ...(webhook && { webhook: webhook.events }) });
+    this.addOutputs<SubscribersOutputs>({
+      Subscribers: this.toJsonString(
+        queues.map(([name, { queue, deadLetterQueue }]) => ({
+          name,
+          queueUrl: queue.queueUrl,
+          deadLetterQueueUrl: deadLetterQueue.queueUrl,
+        })),
+      ),
+      ...(webhook && { WebhookSecretArn: webhook.secret.secretArn, WebhookTableName: webhook.posted.tableName }),
+    });
+  }
+}

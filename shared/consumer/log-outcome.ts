@@ -1,0 +1,16 @@
+import type { Logger } from '@aws-lambda-powertools/logger';
+import type { SQSRecord } from 'aws-lambda';
+import type { Outcome } from './types.ts';
+
+/** One line for each message. `done` is the word for one that took effect. */
+export function logOutcome(
+  logger: Logger,
+  outcome: Outcome,
+  { messageId }: SQSRecord,
+  done: string,
+  about: Record<string, unknown>,
+): void {
+  if (outcome.status === 'parked') logger.error('parked', { ...about, messageId, reason: outcome.reason });
+  else if (outcome.status === 'failed') logger.warn('postponed', { ...about, messageId, error: outcome.error });
+  else logger.info(outcome.status === 'committed' ? done : 'repeated', about);
+}

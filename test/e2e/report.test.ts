@@ -1,0 +1,91 @@
+import { randomUUID } from 'node:crypto';
+import { SendMessageCommand } from '@aws-sdk/client-sqs';
+import { DeleteCommand, PutCommand } from '@aws-sdk/lib-dynamodb';
+import { describe, expect, it } from 'vitest';
+import { subscriberNamed } from '../../cli/deployment.ts';
+import { tableNamed } from '../../cli/tables.ts';
+import { createSqs } from '../../shared/runtime/sqs.ts';
+import { getTransfer } from '../../shared/store/transfers.ts';
+import { away, deployment, home, operator, signUp, unique } from '../support/customers.ts';
+import { giro, giroJson } from '../support/giro.ts';
+import { eventually, expectProblem } from '../support/http-user.ts';
+import { eventsOf } from '../support/report.ts';
+import { allItems, createTable } from '../support/tables.ts';
+
+const [alice, bob] = [await signUp(), await signUp()];
+const currency = 'ISK';
+const [from, to] = [await alice.open({ funds: '50', currency }), await bob.open({ bank: away, currency })];
+const settled = await alice.payAndWait(from, { to, amount: '20', currency, reference: '<b>Rent</b>' });
+const rejected = await alice.payAndWait(from, { to, amount: '99', currency });
+const ledger = tableNamed(deployment.banks[0].tableName);
+const listOf = async (user, id, query = '') => (await user.call('GET', `/accounts/${id}/transfers${query}`)).body;
+const expectLists = () =>
+  eventually(async () => {
+    expect((await listOf(alice, from)).items).toEqual([rejected, settled, expect.objectContaining({ to: from })]);
+    expect(await listOf(bob, to)).toEqual({ items: [settled] });
+  });
+
+describe('the report', () => {
+  it("lists the payer's rejected transfers and only the payee's settled ones, newest first, to their owners", async () => {
+    await expectLists();
+    const { next } = await listOf(alice, from, '?limit=1');
+    expect((await listOf(alice, from, `?limit=1&cursor=${next}`)).items).toEqual([settled]);
+    expectProblem(await bob.call('GET', `/accounts/${from}/transfers`), 404, 'not_found');
+    expectProblem(await alice.call('GET', `/accounts/${from}/transfers?cursor=1`), 400, 'invalid_request');
+    expectProblem(await alice.call('GET', '/totals'), 403, 'forbidden');
+  });
+
+  it('is rebuilt from the ledger, with no second webhook', async () => {
+    const day = rejected.history.at(-1).at.slice(0, 10);
+    const totals = async () =>
+      (await operator.call('GET', `/totals?day=${day}`)).body.items.filter((row) => row.currency === currency);
+    const posts = async () =>
+      (await (await fetch(deployment.inboxUrl)).json()).posts.filter(({ body }) => body.includes(rejected.id));
+    const before = await totals();
+    expect(before[0].rejected).toBeGreaterThan(0);
+    await eventually(async () => expect(await posts()).toHaveLength(1));
+    const Item = { pk: `totals#${day}#0`, sk: `wrong#${currency}`, settled: 1 };
+    await ledger.dynamo.send(new PutCommand({ TableName: deployment.reportTableName, Item }));
+
+    expect((await giro('report', 'rebuild')).err).toMatch(/add --yes. Nothing was changed/);
+    expect((await giroJson('report', 'rebuild', '--yes')).sent).toBeGreaterThan(2);
+    await expectLists();
+    await eventually(async () => expect(await totals()).toEqual(before));
+    expect(await posts()).toHaveLength(1);
+  });
+});
+
+it("a subscriber's dead letters are listed and redriven", async () => {
+  const [accepted] = eventsOf(await getTransfer(ledger, settled.id));
+  const event = { ...accepted, id: randomUUID() };
+  const QueueUrl = subscriberNamed(deployment, 'webhook').deadLetterQueueUrl;
+  await createSqs().send(new SendMessageCommand({ QueueUrl, MessageBody: JSON.stringify(event) }));
+  const filters = ['--queue', 'webhook', '--transfer', settled.id];
+  expect((await giroJson('dlq', 'list', ...filters)).items).toMatchObject([{ step: 'giro.transfer.accepted' }]);
+  expect((await giroJson('dlq', 'redrive', ...filters)).redriven).toHaveLength(1);
+  await eventually(async () => expect(await (await fetch(deployment.inboxUrl)).text()).toContain(event.id));
+});
+
+it('giro restore mends a bank, and keeps its teller off until the audit is clean', async () => {
+  // Earlier tests leave dead letters, and a restore rightly stops for those.
+  await giro('dlq', 'discard', '--all', '--yes', '--save', `.giro/${unique('discarded')}.json`);
+  const [payer, payee] = [await alice.open({ funds: '9' }), await bob.open({ bank: away })];
+  const isTheirs = (item) => JSON.stringify(item).includes(payer);
+  const backup = await createTable(ledger.dynamo);
+  for (const Item of (await allItems(ledger)).filter(isTheirs))
+    await ledger.dynamo.send(new PutCommand({ TableName: backup.name, Item }));
+  const paid = await alice.payAndWait(payer, { to: payee, amount: '4', reference: 'After the backup' });
+  await eventually(async () => expect((await listOf(alice, payer)).items[0]).toEqual(paid));
+  for (const { pk, sk } of (await allItems(ledger)).filter(isTheirs))
+    await ledger.dynamo.send(new DeleteCommand({ TableName: ledger.name, Key: { pk, sk } }));
+
+  const tooLittle = await giro('restore', home, '--yes');
+  expect([tooLittle.code, tooLittle.out]).toEqual([1, expect.stringMatching(/must open it again.*stays paused/s)]);
+  expect(await giroJson('restore', home, '--from', backup.name, '--yes')).toMatchObject({
+    ok: true,
+    copied: 5,
+    reposted: 1,
+  });
+  expect([await alice.balance(payer), (await alice.call('GET', `/transfers/${paid.id}`)).body]).toEqual(['5.00', paid]);
+  expect((await alice.payAndWait(payer, { to: payee, amount: '5' })).state).toBe('settled');
+});

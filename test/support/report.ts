@@ -1,0 +1,25 @@
+import { createReporter } from '../../functions/reporter/reporter.ts';
+import { transferEvent } from '../../shared/events/transfer-event.ts';
+import { fakeClock, recordingSource, silentLogger, sqsEvent } from './builders.ts';
+import { createTable } from './tables.ts';
+
+const REPORT_SHAPE = {
+  AttributeDefinitions: ['pk', 'sk'].map((AttributeName) => ({ AttributeName, AttributeType: 'S' })),
+  GlobalSecondaryIndexes: undefined,
+};
+
+/** The real reporter on a table of its own. */
+export async function emptyReporter(dynamo) {
+  const [table, source] = [await createTable(dynamo, REPORT_SHAPE), recordingSource()];
+  const handler = createReporter({ table, source, clock: fakeClock(), logger: silentLogger });
+  return { table, source, hear: (events) => handler(sqsEvent(events)) };
+}
+
+/** Every event that a transfer has had so far. */
+export function eventsOf(transfer) {
+  const debited = { ...transfer, state: 'debited', endedAt: undefined, reason: undefined };
+  const accepted = { ...debited, state: 'accepted', debitedAt: undefined };
+  return [accepted, transfer.debitedAt && debited, transfer.endedAt && transfer]
+    .filter(Boolean)
+    .map((each) => transferEvent(each, 'test'));
+}
