@@ -12,11 +12,16 @@ import { Failure } from './failure.ts';
 
 const MAPPING_TIMEOUT_MS = 300_000;
 
-export async function logGroupOf({ lambdaName }: DeployedFunction): Promise<string> {
+/** The group that the function is set to, and the default one, to which LocalStack writes regardless. That may not exist. */
+export async function logGroupsOf({ lambdaName }: DeployedFunction): Promise<string[]> {
   const { LoggingConfig } = await new LambdaClient().send(
     new GetFunctionConfigurationCommand({ FunctionName: lambdaName }),
   );
-  return LoggingConfig?.LogGroup ?? `/aws/lambda/${lambdaName}`;
+  return [...new Set([LoggingConfig?.LogGroup ?? [], `/aws/lambda/${lambdaName}`].flat())];
+}
+
+export function ignoreMissing(error: Error): undefined {
+  if (error.name !== 'ResourceNotFoundException') throw error;
 }
 
 export async function environmentOf({ lambdaName }: DeployedFunction): Promise<Record<string, string>> {

@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CloudWatchLogsClient, paginateFilterLogEvents } from '@aws-sdk/client-cloudwatch-logs';
 import { TransferId } from '../../shared/ledger/ids.ts';
-import { connect, functionNamed, functionsOf } from '../deployment.ts';
+import { connect, type DeployedFunction, functionNamed, functionsOf } from '../deployment.ts';
 import { Failure } from '../failure.ts';
-import { logGroupOf } from '../lambda.ts';
+import { ignoreMissing, logGroupsOf } from '../lambda.ts';
 import { type GlobalOptions, printable } from '../output.ts';
 
 const BETWEEN_POLLS_MS = 500;
@@ -20,6 +20,11 @@ export interface LogsOptions extends GlobalOptions {
   since: number;
 }
 
+interface Source {
+  name: string;
+  group: string;
+}
+
 interface Line {
   id: string;
   source: string;
@@ -32,9 +37,9 @@ export async function logs(only: string | undefined, options: LogsOptions): Prom
   }
   const deployment = await connect(options);
   const functions = only === undefined ? functionsOf(deployment) : [functionNamed(deployment, only)];
-  const sources = await Promise.all(
-    functions.map(async (deployed) => ({ name: deployed.name, group: await logGroupOf(deployed) })),
-  );
+  const sourcesOf = async (deployed: DeployedFunction): Promise<Source[]> =>
+    (await logGroupsOf(deployed)).map((group) => ({ name: deployed.name, group }));
+  const sources = (await Promise.all(functions.map(sourcesOf))).flat();
   const client = new CloudWatchLogsClient();
 
   const earliestMs = Date.now() - options.since * 60_000;
@@ -42,8 +47,10 @@ export async function logs(only: string | undefined, options: LogsOptions): Prom
   for (let startMs = earliestMs; ; await sleep(BETWEEN_POLLS_MS)) {
     const polledAtMs = Date.now();
     const lines = (
-      await Promise.all(sources.map((source) => readLines(client, source, startMs, options.transfer)))
-    ).flat();
+      await Promise.all(
+        sources.map((source) => readLines(client, source, startMs, options.transfer).catch(ignoreMissing)),
+      )
+    ).flatMap((found) => found ?? []);
     lines.sort((first, second) => first.fields.timestamp.localeCompare(second.fields.timestamp));
     for (const line of lines) {
       if (!printed.has(line.id))
@@ -57,7 +64,7 @@ export async function logs(only: string | undefined, options: LogsOptions): Prom
 
 async function readLines(
   client: CloudWatchLogsClient,
-  source: { name: string; group: string },
+  source: Source,
   startTime: number,
   transferId?: string,
 ): Promise<Line[]> {
@@ -65,7 +72,8 @@ async function readLines(
   const request = { logGroupName: source.group, startTime, filterPattern: transferId && `"${transferId}"` };
   for await (const { events = [] } of paginateFilterLogEvents({ client }, request)) {
     for (const { eventId, logStreamName, message = '', timestamp = 0 } of events) {
-      if (PLATFORM_LINE.test(message)) continue;
+      // LocalStack ignores the pattern.
+      if (PLATFORM_LINE.test(message) || !message.includes(transferId ?? '')) continue;
       const fields = {
         timestamp: new Date(timestamp).toISOString(),
         message: message.trimEnd(),

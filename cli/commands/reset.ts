@@ -4,9 +4,9 @@ import { PurgeQueueCommand } from '@aws-sdk/client-sqs';
 import { queueDepth } from '../../shared/messaging/queue-depth.ts';
 import { createSqs } from '../../shared/runtime/sqs.ts';
 import { emptyBucket } from '../buckets.ts';
-import { connectToSandbox, type DeployedFunction, type Deployment, functionsOf } from '../deployment.ts';
+import { connectToSandbox, type Deployment, functionsOf } from '../deployment.ts';
 import { Failure } from '../failure.ts';
-import { logGroupOf, setPaused } from '../lambda.ts';
+import { ignoreMissing, logGroupsOf, setPaused } from '../lambda.ts';
 import { type GlobalOptions, print } from '../output.ts';
 import { emptyCompanions } from '../sandbox/companions.ts';
 import { deleteItems, tableNamed } from '../tables.ts';
@@ -28,7 +28,8 @@ export async function reset(options: GlobalOptions): Promise<void> {
   }
   await emptyCompanions({ cacheUrl: String(deployment.cacheUrl), inboxUrl: String(deployment.inboxUrl) });
   await deleteItems(tableNamed(deployment.auditLogTableName));
-  await Promise.all(functionsOf(deployment).map(emptyLog));
+  const logGroups = await Promise.all(functionsOf(deployment).map(logGroupsOf));
+  await Promise.all(logGroups.flat().map((name) => emptyLog(name).catch(ignoreMissing)));
   print(
     options,
     { reset: true },
@@ -59,9 +60,8 @@ async function emptyQueue(QueueUrl: string): Promise<number> {
   return depth;
 }
 
-async function emptyLog(deployed: DeployedFunction): Promise<void> {
+async function emptyLog(logGroupName: string): Promise<void> {
   const client = new CloudWatchLogsClient();
-  const logGroupName = await logGroupOf(deployed);
   await client.send(new DeleteLogGroupCommand({ logGroupName }));
   await client.send(new CreateLogGroupCommand({ logGroupName })).catch((error: Error) => {
     // A function that logged just now has made it again.

@@ -4,7 +4,7 @@ import { CloudWatchLogsClient, FilterLogEventsCommand } from '@aws-sdk/client-cl
 import { DeleteCommand, PutCommand } from '@aws-sdk/lib-dynamodb';
 import { describe, expect, it } from 'vitest';
 import { functionNamed } from '../../cli/deployment.ts';
-import { invokeDeployed, logGroupOf } from '../../cli/lambda.ts';
+import { ignoreMissing, invokeDeployed, logGroupsOf } from '../../cli/lambda.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
 import { away, deployment, home, signUp, unique } from '../support/customers.ts';
 import { giro, giroJson } from '../support/giro.ts';
@@ -66,10 +66,14 @@ describe("Giro's own metrics", () => {
     const [{ Namespace, MetricName, Dimensions }] = (
       await new CloudWatchClient().send(new DescribeAlarmsCommand({ AlarmNames }))
     ).MetricAlarms;
-    const logGroupName = await logGroupOf(functionNamed(deployment, functionName));
-    const { events } = await new CloudWatchLogsClient().send(
-      new FilterLogEventsCommand({ logGroupName, filterPattern: '"CloudWatchMetrics"' }),
-    );
+    const metricsIn = (logGroupName) =>
+      new CloudWatchLogsClient()
+        .send(new FilterLogEventsCommand({ logGroupName, filterPattern: '"CloudWatchMetrics"' }))
+        .catch(ignoreMissing);
+    const groups = await Promise.all((await logGroupsOf(functionNamed(deployment, functionName))).map(metricsIn));
+    const events = groups
+      .flatMap((group) => group?.events ?? [])
+      .filter(({ message }) => message.includes('CloudWatchMetrics'));
     const line = JSON.parse(events.at(-1).message);
     expect(line._aws.CloudWatchMetrics).toMatchObject([
       { Namespace, Dimensions: [[Dimensions[0].Name]], Metrics: [{ Name: MetricName }] },
@@ -96,6 +100,6 @@ describe("Giro's own metrics", () => {
 
   it("reach the watchdog's alarm", async () => {
     await invoke(`${home}-watchdog`);
-    expect(await valueSeenBy(`${home}-watchdog`, 'oldest-unfinished-transfer')).toBe(0);
+    await eventually(async () => expect(await valueSeenBy(`${home}-watchdog`, 'oldest-unfinished-transfer')).toBe(0));
   });
 });
