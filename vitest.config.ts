@@ -6,8 +6,7 @@ const patient = { testTimeout: 240_000, hookTimeout: 240_000 };
 
 export default defineConfig(({ mode }) => ({
   test: {
-    // An emulator that is running already has room for one sandbox.
-    maxWorkers: mode === 'running' || endpointOfShell() ? 1 : 2,
+    maxWorkers: 2,
     // CDK's own validation takes seconds for each synthesis. `.ci/run` has it run once, on the AWS templates.
     env: {
       CDK_VALIDATION: 'false',
@@ -42,6 +41,8 @@ export default defineConfig(({ mode }) => ({
         extends: true,
         test: {
           name: 'e2e',
+          // Each worker needs a sandbox of its own, and a running emulator has room for one.
+          maxWorkers: mode === 'running' || endpointOfShell() ? 1 : 2,
           include: ['test/e2e/**/*.test.ts'],
           globalSetup: mode === 'running' ? 'test/support/running-setup.ts' : 'test/support/sandbox-setup.ts',
           ...patient,
