@@ -3,7 +3,7 @@ import type { ProblemView } from '../shared/http/problems.ts';
 import { type ResponseOf, ROUTES, type RouteName } from '../shared/http/routes.ts';
 import type { TransferView } from '../shared/http/schemas.ts';
 import { isFinal } from '../shared/ledger/transfer.ts';
-import { Failure } from './failure.ts';
+import { Failure } from '../shared/runtime/failure.ts';
 
 const REQUEST_TIMEOUT_MS = 35_000;
 const BETWEEN_POLLS_MS = 200;
@@ -18,11 +18,15 @@ export interface CallParts {
 /** The API said no, and stored nothing. */
 export class Refused extends Failure {
   override readonly name = 'Refused';
+  readonly status: number;
   readonly headers: Headers;
+  readonly code?: ProblemView['code'];
 
-  constructor(message: string, headers: Headers) {
+  constructor(message: string, { status, headers }: Response, code?: ProblemView['code']) {
     super(message);
+    this.status = status;
     this.headers = headers;
+    this.code = code;
   }
 }
 
@@ -57,7 +61,7 @@ export class ApiClient {
 
     const problem = (await response.json().catch(() => ({}))) as Partial<ProblemView>;
     const message = `${method} ${url.pathname}: ${problem.detail ?? response.statusText} (${problem.code ?? response.status})`;
-    throw response.status < 500 ? new Refused(message, response.headers) : new Failure(message);
+    throw response.status < 500 ? new Refused(message, response, problem.code) : new Failure(message);
   }
 
   pay(from: string, idempotencyKey: string, order: Record<string, unknown>): Promise<TransferView> {

@@ -15,10 +15,11 @@ export interface CacheStatus {
 export async function serverlessCacheStatus(name: string, client = new ElastiCacheClient()): Promise<CacheStatus> {
   const answer = await client
     .send(new DescribeServerlessCachesCommand({ ServerlessCacheName: name }))
-    .catch((error: Error) => {
-      if (!error.name.startsWith('ServerlessCacheNotFound')) throw error;
-    });
-  const cache = answer?.ServerlessCaches?.[0];
+    .catch((error: Error) => error);
+  // The rest of the status must still show.
+  if (answer instanceof Error)
+    return { state: answer.name.startsWith('ServerlessCacheNotFound') ? 'missing' : `unknown (${answer.name})` };
+  const cache = answer.ServerlessCaches?.[0];
   if (cache === undefined) return { state: 'missing' };
 
   const { UserGroupId: id, CacheUsageLimits: limits } = cache;

@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises';
-import { Failure } from './failure.ts';
+import { Failure } from '../shared/runtime/failure.ts';
 
 /** Returns only after a yes: from `--yes`, or from a person at a terminal. */
 export async function confirm(question: string, { yes }: { yes?: boolean }): Promise<void> {

@@ -5,25 +5,15 @@ import {
   qualifiedName,
   SHARED_FUNCTIONS,
 } from '../shared/deployment.ts';
-import { Failure } from './failure.ts';
+import type { ConsoleSettings } from '../shared/http/console-settings.ts';
+import type { Queues, Stores } from '../shared/operations/stores.ts';
+import { Failure } from '../shared/runtime/failure.ts';
 import type { GlobalOptions } from './output.ts';
 import { enterSandbox } from './sandbox/environment.ts';
 import { runningSandbox } from './sandbox/state.ts';
 
-export interface Queues {
-  name: string;
-  queueUrl: string;
-  deadLetterQueueUrl: string;
-}
-
-export interface Bank extends Queues {
-  tableName: string;
-  failedBatchBucket: string;
-}
-
 /** Where one stage's parts are. */
-export interface Deployment {
-  stage: string;
+export interface Deployment extends Stores {
   /** The API is under `/v1` of this. */
   url: string;
   /** These three are set for the sandbox only. */
@@ -39,12 +29,7 @@ export interface Deployment {
   userPoolId?: string;
   hasCache: boolean;
   clientId: string;
-  auditLogTableName: string;
-  banks: Bank[];
-  topicArn: string;
-  reportTableName: string;
-  subscribers: Queues[];
-  webhook?: { secretArn: string; tableName: string };
+  consoleSettings: ConsoleSettings;
 }
 
 export interface DeployedFunction {

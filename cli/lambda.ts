@@ -2,21 +2,20 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   type EventSourceMappingConfiguration,
   GetFunctionConfigurationCommand,
-  InvokeCommand,
-  LambdaClient,
   ListEventSourceMappingsCommand,
   UpdateEventSourceMappingCommand,
 } from '@aws-sdk/client-lambda';
+import { clients } from '../shared/operations/clients.ts';
+import { Failure } from '../shared/runtime/failure.ts';
 import type { DeployedFunction } from './deployment.ts';
-import { Failure } from './failure.ts';
 
 const MAPPING_TIMEOUT_MS = 300_000;
 
 /** The group that the function is set to, and the default one, to which LocalStack writes regardless. That may not exist. */
 export async function logGroupsOf({ lambdaName }: DeployedFunction): Promise<string[]> {
-  const { LoggingConfig } = await new LambdaClient().send(
-    new GetFunctionConfigurationCommand({ FunctionName: lambdaName }),
-  );
+  const { LoggingConfig } = await clients
+    .lambda()
+    .send(new GetFunctionConfigurationCommand({ FunctionName: lambdaName }));
   return [...new Set([LoggingConfig?.LogGroup ?? [], `/aws/lambda/${lambdaName}`].flat())];
 }
 
@@ -25,33 +24,16 @@ export function ignoreMissing(error: Error): undefined {
 }
 
 export async function environmentOf({ lambdaName }: DeployedFunction): Promise<Record<string, string>> {
-  const { Environment } = await new LambdaClient().send(
-    new GetFunctionConfigurationCommand({ FunctionName: lambdaName }),
-  );
+  const { Environment } = await clients
+    .lambda()
+    .send(new GetFunctionConfigurationCommand({ FunctionName: lambdaName }));
   return Environment?.Variables ?? {};
 }
 
-/** Gives a way to run the deployed function, many times over the same connections. */
-export function invoker({ name, lambdaName }: DeployedFunction): <Result>(event: unknown) => Promise<Result> {
-  const lambda = new LambdaClient();
-  return async (event) => {
-    const { FunctionError, Payload } = await lambda.send(
-      new InvokeCommand({ FunctionName: lambdaName, Payload: JSON.stringify(event) }),
-    );
-    const result = JSON.parse(Payload?.transformToString() || 'null');
-    if (FunctionError) throw new Failure(`${name} failed: ${result?.errorMessage}`);
-    return result;
-  };
-}
-
-export function invokeDeployed<Result>(deployed: DeployedFunction, event: unknown): Promise<Result> {
-  return invoker(deployed)(event);
-}
-
 async function mappingsOf({ lambdaName }: DeployedFunction): Promise<EventSourceMappingConfiguration[]> {
-  const { EventSourceMappings = [] } = await new LambdaClient().send(
-    new ListEventSourceMappingsCommand({ FunctionName: lambdaName }),
-  );
+  const { EventSourceMappings = [] } = await clients
+    .lambda()
+    .send(new ListEventSourceMappingsCommand({ FunctionName: lambdaName }));
   return EventSourceMappings;
 }
 
@@ -69,7 +51,7 @@ export async function setPaused(deployed: DeployedFunction, paused: boolean): Pr
     // Lambda refuses to change a mapping that is still changing.
     const due = pending.filter(({ UUID, State }) => State === opposite && !asked.has(UUID));
     for (const { UUID } of due) {
-      await new LambdaClient().send(new UpdateEventSourceMappingCommand({ UUID, Enabled: !paused }));
+      await clients.lambda().send(new UpdateEventSourceMappingCommand({ UUID, Enabled: !paused }));
       asked.add(UUID);
     }
     if (due.length === 0) await sleep(500);

@@ -1,8 +1,9 @@
 import { Command } from 'commander';
-import { Failure } from './failure.ts';
+import { Failure } from '../shared/runtime/failure.ts';
 import { addDeadLetterCommands } from './menu/dead-letters.ts';
 import { addLedgerCommands } from './menu/ledger.ts';
 import { addOperationCommands } from './menu/operations.ts';
+import { addPaymentFileCommands } from './menu/payment-files.ts';
 import { addSandboxCommands } from './menu/sandbox.ts';
 import { printable } from './output.ts';
 
@@ -14,6 +15,7 @@ const giro = new Command('giro')
 
 addSandboxCommands(giro.commandsGroup('The sandbox:'));
 addLedgerCommands(giro.commandsGroup('Accounts and money:'));
+addPaymentFileCommands(giro);
 addOperationCommands(giro.commandsGroup('Operations:'));
 addDeadLetterCommands(giro);
 

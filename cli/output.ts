@@ -1,3 +1,4 @@
+import { pipeline } from 'node:stream/promises';
 import Table from 'cli-table3';
 
 export interface GlobalOptions {
@@ -37,6 +38,16 @@ export function table<Row extends object>(rows: Row[], columns: (keyof Row & str
 /** Prints a command's result: the value for programs, or the text for people. */
 export function print(options: GlobalOptions, value: unknown, forPeople: string): void {
   console.log(options.json ? JSON.stringify(value, null, 2) : forPeople);
+}
+
+/** JSON with a long list, a row at a time: as one string it would double a large file's memory. */
+export async function printRows(head: object, rows: object[]): Promise<void> {
+  function* parts(): Generator<string> {
+    yield `${JSON.stringify(head, null, 2).slice(0, -2)},\n  "rows": [`;
+    for (const [position, row] of rows.entries()) yield `${position === 0 ? '' : ','}\n    ${JSON.stringify(row)}`;
+    yield '\n  ]\n}\n';
+  }
+  await pipeline(parts(), process.stdout, { end: false });
 }
 
 /** Progress is for people. Under `--json` it goes to standard error, so that the output stays one document. */

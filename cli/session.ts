@@ -1,7 +1,7 @@
 import { nameOf, treasuryCurrency } from '../shared/ledger/ids.ts';
+import { Failure } from '../shared/runtime/failure.ts';
 import { ApiClient } from './api-client.ts';
 import type { Deployment } from './deployment.ts';
-import { Failure } from './failure.ts';
 import { savedToken } from './login/saved-token.ts';
 import type { GlobalOptions } from './output.ts';
 

@@ -1,14 +1,14 @@
 import { DescribeTableCommand } from '@aws-sdk/client-dynamodb';
 import { BatchWriteCommand, paginateScan, type ScanCommandInput } from '@aws-sdk/lib-dynamodb';
-import { PATIENT_CLIENT_OPTIONS } from '../shared/runtime/client-options.ts';
-import { createDynamo, type Item } from '../shared/runtime/dynamo.ts';
+import { clients } from '../shared/operations/clients.ts';
+import type { Item } from '../shared/runtime/dynamo.ts';
 import type { BankTable } from '../shared/store/bank-table.ts';
 import { MOST_KEYS_PER_READ } from '../shared/store/batch-read.ts';
 
 const MOST_DELETES_PER_CALL = 25;
 
 export function tableNamed(name: string): BankTable {
-  return { dynamo: createDynamo(PATIENT_CLIENT_OPTIONS), name };
+  return { dynamo: clients.dynamo(), name };
 }
 
 /** A consistent scan, in pages that one batch read can answer. */

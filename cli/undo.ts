@@ -1,4 +1,4 @@
-import { Failure } from './failure.ts';
+import { Failure } from '../shared/runtime/failure.ts';
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 

@@ -10,6 +10,7 @@ import { describeIssues } from '../shared/runtime/issues.ts';
 const MOST_BANKS = 10;
 
 const Stage = StageName.refine((name) => name !== SANDBOX_STAGE, "is the sandbox's own name");
+const HttpsUrl = z.url({ protocol: /^https$/, error: 'must be an https URL' });
 const Countries = z.array(z.string().regex(/^[A-Z]{2}$/, 'must be a code such as "CZ"')).min(1);
 
 /** What a team has already, and wants Giro to use. */
@@ -24,7 +25,19 @@ const Own = z.strictObject({
         .max(3),
     })
     .optional(),
-  issuer: TokenRules.extend({ url: z.url({ protocol: /^https$/ }), audience: z.string().min(1) }).optional(),
+  issuer: TokenRules.extend({
+    url: HttpsUrl,
+    audience: z.string().min(1),
+    /** A public client for the console, with the authorization-code flow and PKCE. */
+    signIn: z
+      .strictObject({
+        clientId: z.string().min(1),
+        authorizeUrl: HttpsUrl,
+        tokenUrl: HttpsUrl,
+        scope: z.string().min(1),
+      })
+      .optional(),
+  }).optional(),
   kmsKeyArn: z
     .string()
     .regex(/^arn:aws:kms:[a-z0-9-]+:\d{12}:key\/[\w-]+$/, "must be a key's ARN, and not an alias's")
@@ -52,9 +65,7 @@ const Config = z.strictObject({
   reporterConcurrency: z.int().min(2).max(1000).default(10),
   webhook: z
     .strictObject({
-      url: z
-        .url({ protocol: /^https$/, error: 'must be an https URL' })
-        .refine((url) => !/^https:\/\/[^/?#]*@/i.test(url), 'must have no user name or password'),
+      url: HttpsUrl.refine((url) => !/^https:\/\/[^/?#]*@/i.test(url), 'must have no user name or password'),
       states: z.array(TransferState).min(1).default(['settled', 'rejected', 'refunded']),
     })
     .optional(),

@@ -19,7 +19,7 @@ import type { Settings } from './targets.ts';
 /** Adds one stage of Giro to an app. */
 export function addGiro(app: App, settings: Settings): void {
   const surroundings = { settings, service: new AlarmsStack(app, settings).service };
-  const users = settings.own.issuer ?? new IdentityStack(app, surroundings).userPool;
+  const users = settings.own.issuer ?? new IdentityStack(app, surroundings);
   const ledgers = settings.banks.map((bank) => new LedgerStack(app, { ...surroundings, bank }));
   const events = new EventsStack(app, surroundings);
   const cache = cacheFor(app, settings);
@@ -29,7 +29,16 @@ export function addGiro(app: App, settings: Settings): void {
   const operations = new OperationsStack(app, { ...surroundings, ledgers });
   const firewall = settings.firewall ? new FirewallStack(app, settings) : undefined;
 
-  const api = new ApiStack(app, { ...surroundings, users, ledgers, events, cache, webAclArn: firewall?.webAclArn });
+  const api = new ApiStack(app, {
+    ...surroundings,
+    users,
+    ledgers,
+    events,
+    subscribers,
+    operations,
+    cache,
+    webAclArn: firewall?.webAclArn,
+  });
   if (firewall) api.addStackDependency(firewall, 'the distribution reads its output');
   for (const reader of [saga, subscribers, operations])
     api.addStackDependency(reader, 'whatever reads a transfer must know a new bank or field before the API takes one');

@@ -1,10 +1,17 @@
-import { readFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
-import { buildSync } from 'esbuild';
+import { execFileSync } from 'node:child_process';
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { PROJECT_ROOT } from './project.ts';
 
 export const PAGE = 'index.html';
 export const ASSET_FOLDER = 'assets';
+
+const VITE = join(dirname(createRequire(import.meta.url).resolve('vite/package.json')), 'bin/vite.js');
+
+/** Only the sandbox's build has its demo users and its switches. */
+export type SiteMode = 'production' | 'sandbox';
 
 /** Files that are stored with one `Cache-Control`. */
 export interface SitePart {
@@ -21,24 +28,43 @@ export interface Site {
   preloadHints: string;
 }
 
-export function buildSite(): Site {
-  const { outputFiles } = buildSync({
-    absWorkingDir: PROJECT_ROOT,
-    entryPoints: ['web/main.ts', 'web/style.css'],
-    entryNames: '[name]-[hash]',
-    outdir: ASSET_FOLDER,
-    bundle: true,
-    minify: true,
-    format: 'esm',
-    write: false,
-  });
-  const assets = Object.fromEntries(outputFiles.map(({ path, text }) => [`${ASSET_FOLDER}/${basename(path)}`, text]));
-  const [script, style] = ['.js', '.css'].map(
-    (extension) => `/${Object.keys(assets).find((key) => key.endsWith(extension))}`,
+const built = new Map<SiteMode, Site>();
+
+export function buildSite(mode: SiteMode): Site {
+  const site = built.get(mode) ?? siteOf(runVite(mode));
+  built.set(mode, site);
+  return site;
+}
+
+/** In a process of its own, because Vite is asynchronous and a synthesis is not. */
+function runVite(mode: SiteMode): Record<string, string> {
+  const folder = mkdtempSync(join(tmpdir(), 'giro-site-'));
+  try {
+    const args = [
+      VITE,
+      'build',
+      '--mode',
+      mode,
+      '--outDir',
+      folder,
+      '--emptyOutDir',
+      '--logLevel',
+      'error',
+      '--configLoader',
+      'native',
+    ];
+    execFileSync(process.execPath, args, { cwd: join(PROJECT_ROOT, 'web'), env: { NODE_ENV: 'production' } });
+    const keys = [PAGE, ...readdirSync(join(folder, ASSET_FOLDER)).map((name) => `${ASSET_FOLDER}/${name}`)];
+    return Object.fromEntries(keys.map((key) => [key, readFileSync(join(folder, key), 'utf8')]));
+  } finally {
+    rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function siteOf({ [PAGE]: page = '', ...assets }: Record<string, string>): Site {
+  const [script, style] = ['.js', '.css'].map((ending) =>
+    Object.keys(assets).find((key) => key.endsWith(ending) && page.includes(key)),
   );
-  const page = readFileSync(join(PROJECT_ROOT, 'web', PAGE), 'utf8')
-    .replace('/main.ts', `${script}`)
-    .replace('/style.css', `${style}`);
   return {
     parts: [
       // An asset's name holds a hash of its content, so it can never be out of date.
@@ -46,6 +72,7 @@ export function buildSite(): Site {
       // A deploy can invalidate the edge but not a browser, so browsers always ask.
       { name: 'Page', cacheControl: 'public, max-age=0, s-maxage=60', files: { [PAGE]: page } },
     ],
-    preloadHints: `<${style}>; rel=preload; as=style, <${script}>; rel=modulepreload`,
+    // Vite's link has `crossorigin`, and a hint without it would be fetched twice.
+    preloadHints: `</${style}>; rel=preload; as=style; crossorigin, </${script}>; rel=modulepreload`,
   };
 }

@@ -16,6 +16,8 @@ export interface Settings extends Config {
   cacheUrl?: string;
   /** Whether the stacks upload the site. */
   uploadsSite: boolean;
+  /** For the console: where it is, and where the user pool's sign-in page is. It also selects its sandbox build. */
+  sandboxUrls?: { console: string; signIn: string };
   /** For an emulator with no Cognito, HTTP API or CloudFront: the address of the stand-in that plays all three. */
   standInUrl?: string;
 }
@@ -30,7 +32,7 @@ function onAws(config: Config): Settings {
   return { ...config, visibilityFactor: 6, overdueAfter: Duration.minutes(5), uploadsSite: true };
 }
 
-function inSandbox(config: Config, { cacheUrl, inboxUrl }: SandboxContext): Settings {
+function inSandbox(config: Config, { cacheUrl, inboxUrl, edgeUrl, emulatorUrl }: SandboxContext): Settings {
   return {
     ...config,
     stage: SANDBOX_STAGE,
@@ -49,6 +51,8 @@ function inSandbox(config: Config, { cacheUrl, inboxUrl }: SandboxContext): Sett
     cacheUrl,
     // CDK's upload function hangs on the emulator, so `giro up` uploads the same files.
     uploadsSite: false,
+    // Neither is at its AWS address.
+    sandboxUrls: { console: edgeUrl, signIn: emulatorUrl },
     // Play money must never be reported to a real endpoint.
     webhook: { url: inboxUrl, states: ['rejected', 'refunded'] },
     // These are in a team's account, which the sandbox cannot reach.
@@ -66,5 +70,5 @@ function lean(settings: Settings, standInUrl: string): Settings {
 export function settingsFor(config: Config, sandbox?: SandboxContext): Settings {
   if (sandbox === undefined) return onAws(config);
   const settings = inSandbox(config, sandbox);
-  return sandbox.standInUrl === undefined ? settings : lean(settings, sandbox.standInUrl);
+  return sandbox.isLean ? lean(settings, sandbox.edgeUrl) : settings;
 }

@@ -7,13 +7,15 @@ export const StageName = z
 
 export const SANDBOX_STAGE = 'sandbox';
 
-/** What `giro up` tells the CDK app. The first two are as functions reach them. */
+/** What `giro up` tells the CDK app. */
 export interface SandboxContext {
+  /** These two are as functions reach them. The inbox takes the webhook's posts. */
   cacheUrl: string;
-  /** Takes the webhook's posts. */
   inboxUrl: string;
-  /** Set in lean mode. */
-  standInUrl?: string;
+  /** These two are as a browser reaches them. */
+  edgeUrl: string;
+  emulatorUrl: string;
+  isLean: boolean;
 }
 
 /** In lean mode: the audience of the tokens that the sandbox signs, the CDK stage that it plays, and its gateway. */
@@ -38,7 +40,7 @@ export const ledgerStackName = (bank: string): string => `ledger-${bank}`;
 
 /** Each is a folder of `functions/`. */
 export const BANK_FUNCTIONS = ['relay', 'teller', 'watchdog', 'cache-writer'] as const;
-export const SHARED_FUNCTIONS = ['api', 'auditor', 'reporter', 'webhook'] as const;
+export const SHARED_FUNCTIONS = ['api', 'operator-api', 'auditor', 'reporter', 'webhook'] as const;
 export type FunctionKind = (typeof BANK_FUNCTIONS)[number] | (typeof SHARED_FUNCTIONS)[number];
 
 /** A function's name within its stage: `api`, `north-teller`. */
@@ -56,6 +58,8 @@ export const ApiOutputs = z.object({
   SiteBucket: z.string(),
   GatewayUrl: z.string(),
   Audience: z.string(),
+  /** JSON. */
+  ConsoleSettings: z.string(),
   HasUserPool: z.string(),
   HasCache: z.string(),
   Banks: z.string(),

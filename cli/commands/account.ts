@@ -3,6 +3,7 @@ import type { AccountStatus } from '../../shared/ledger/account.ts';
 import type { ApiClient } from '../api-client.ts';
 import { connect } from '../deployment.ts';
 import { type GlobalOptions, print, table } from '../output.ts';
+import { PatientClient } from '../patient-client.ts';
 import { signIn, type UserOptions, userFor } from '../session.ts';
 
 const COLUMNS: (keyof AccountView)[] = ['id', 'balance', 'currency', 'status', 'version', 'name'];
@@ -39,14 +40,8 @@ export const close = (id: string, options: UserOptions): Promise<void> => setSta
 export const reopen = (id: string, options: UserOptions): Promise<void> => setStatus(id, 'open', options);
 
 export async function list(options: UserOptions): Promise<void> {
-  const client = await signIn(await connect(options), options);
-  const items: AccountView[] = [];
-  let cursor: string | undefined;
-  do {
-    const page = await client.call('listAccounts', { query: { limit: '100', cursor } });
-    items.push(...page.items);
-    cursor = page.next;
-  } while (cursor !== undefined);
+  const deployment = await connect(options);
+  const items = await new PatientClient(() => signIn(deployment, options)).listAll('listAccounts');
   print(options, { items }, table(items, COLUMNS));
 }
 

@@ -1,12 +1,13 @@
 import { open } from 'node:fs/promises';
+import type { DeadLetter, HeldLetter } from '../../shared/dead-letters/dead-letter.ts';
+import { redriveAll } from '../../shared/dead-letters/redrive.ts';
+import { type Selected, type Selection, withDeadLetters } from '../../shared/dead-letters/selection.ts';
 import { systemClock } from '../../shared/runtime/clock.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
 import { confirm } from '../confirm.ts';
-import type { DeadLetter, HeldLetter } from '../dead-letters/dead-letter.ts';
-import { redriveAll } from '../dead-letters/redrive.ts';
-import { type Selected, type Selection, withDeadLetters } from '../dead-letters/selection.ts';
 import { connect } from '../deployment.ts';
-import { Failure } from '../failure.ts';
 import { type GlobalOptions, print, printable, table } from '../output.ts';
+import { withUndo } from '../undo.ts';
 
 const LONGEST_REASON_IN_TABLE = 70;
 const NOT_ALL = 'There may be more: one command takes only so many, and cannot see those that another is holding.';
@@ -15,6 +16,19 @@ type ListOptions = GlobalOptions & Selection;
 type ChangeOptions = ListOptions & { all?: boolean; dryRun?: boolean };
 
 const lettersOf = (held: HeldLetter[]): DeadLetter[] => held.map(({ letter }) => letter);
+
+type Held = Selected & { interrupted: AbortSignal };
+
+/** Ctrl-C only asks `act` to stop, so that what is held is given back. */
+async function holding(options: ListOptions, act: (held: Held) => Promise<void>): Promise<void> {
+  const deployment = await connect(options);
+  await withUndo((_undo, interrupted) =>
+    withDeadLetters(deployment, options, (selected) => {
+      interrupted.throwIfAborted();
+      return act({ ...selected, interrupted });
+    }),
+  );
+}
 
 function asTable({ held, isComplete }: Selected): string {
   const rows = lettersOf(held).map((letter) => ({
@@ -31,13 +45,13 @@ function asTable({ held, isComplete }: Selected): string {
 }
 
 export async function list(options: ListOptions): Promise<void> {
-  await withDeadLetters(await connect(options), options, async (selected) => {
+  await holding(options, async (selected) => {
     print(options, { items: lettersOf(selected.held), isComplete: selected.isComplete }, asTable(selected));
   });
 }
 
 export async function show(id: string, options: GlobalOptions): Promise<void> {
-  await withDeadLetters(await connect(options), { ids: [id] }, async ({ held }) => {
+  await holding({ ...options, ids: [id] }, async ({ held }) => {
     for (const letter of lettersOf(held)) {
       const lines = Object.entries(letter).map(([name, value]) => `${name.padEnd(12)}${printable(value)}`);
       print(options, letter, lines.join('\n'));
@@ -50,13 +64,13 @@ async function change(
   verb: string,
   ids: string[],
   options: ChangeOptions,
-  act: (selected: Selected) => Promise<void>,
+  act: (selected: Held) => Promise<void>,
 ): Promise<void> {
   const { all, bank, queue, reason, transfer, dryRun } = options;
   if (ids.length === 0 && !(all || bank || queue || reason || transfer || dryRun)) {
     throw new Failure(`Say what to ${verb}: ids, a filter, or --all.`);
   }
-  await withDeadLetters(await connect(options), { ...options, ids }, async (selected) => {
+  await holding({ ...options, ids }, async (selected) => {
     if (!dryRun) return act(selected);
     const result = { dryRun, items: lettersOf(selected.held), isComplete: selected.isComplete };
     print(options, result, `${asTable(selected)}\nA dry run: this would ${verb} ${selected.held.length}.`);

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Failure } from '../failure.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
 import { type GlobalOptions, print } from '../output.ts';
 import { INSTANCE_PATH, runningSandbox } from '../sandbox/state.ts';
 

@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { Failure } from '../../shared/runtime/failure.ts';
 import { connectToSandbox } from '../deployment.ts';
-import { Failure } from '../failure.ts';
 import type { GlobalOptions } from '../output.ts';
 import { QUIET_CDK } from '../sandbox/environment.ts';
 

@@ -1,5 +1,5 @@
+import { Failure } from '../../shared/runtime/failure.ts';
 import { connectToSandbox } from '../deployment.ts';
-import { Failure } from '../failure.ts';
 import { EXPERIMENTS } from '../lab/catalogue.ts';
 import { Lab } from '../lab/lab.ts';
 import { type GlobalOptions, narrator, print, table } from '../output.ts';

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import password from '@inquirer/password';
+import { Failure } from '../../shared/runtime/failure.ts';
 import { connect } from '../deployment.ts';
-import { Failure } from '../failure.ts';
 import { type AskSecret, signInWithPassword } from '../login/cognito.ts';
 import { saveToken } from '../login/saved-token.ts';
 import { type GlobalOptions, print } from '../output.ts';

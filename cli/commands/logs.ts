@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CloudWatchLogsClient, paginateFilterLogEvents } from '@aws-sdk/client-cloudwatch-logs';
 import { TransferId } from '../../shared/ledger/ids.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
 import { connect, type DeployedFunction, functionNamed, functionsOf } from '../deployment.ts';
-import { Failure } from '../failure.ts';
 import { ignoreMissing, logGroupsOf } from '../lambda.ts';
 import { type GlobalOptions, printable } from '../output.ts';
 

@@ -1,7 +1,7 @@
+import { Failure } from '../../shared/runtime/failure.ts';
 import { createSqs } from '../../shared/runtime/sqs.ts';
 import { confirm } from '../confirm.ts';
 import { connect, functionNamed, subscriberNamed } from '../deployment.ts';
-import { Failure } from '../failure.ts';
 import { isPaused, setPaused } from '../lambda.ts';
 import { type GlobalOptions, narrator, print, table } from '../output.ts';
 import { emptyReport, resendEvents } from '../report/rebuild.ts';

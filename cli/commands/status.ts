@@ -1,7 +1,7 @@
 import { type AuditLog, readAuditLog } from '../../shared/audit/audit-log.ts';
 import { cacheName } from '../../shared/deployment.ts';
+import { healthOf, queueHealthOf } from '../../shared/operations/health.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
-import { healthOf, queueHealthOf } from '../bank-health.ts';
 import { type CacheStatus, describeCache, serverlessCacheStatus } from '../cache-status.ts';
 import { connect, type Deployment, functionsOf } from '../deployment.ts';
 import { isPaused } from '../lambda.ts';

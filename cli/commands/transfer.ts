@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import { bankOf, treasuryId } from '../../shared/ledger/ids.ts';
 import { isFinal } from '../../shared/ledger/transfer.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
 import { type ApiClient, Refused } from '../api-client.ts';
 import { connect } from '../deployment.ts';
-import { Failure } from '../failure.ts';
 import { narrator, print } from '../output.ts';
 import { signIn, type UserOptions, userFor } from '../session.ts';
 

@@ -1,4 +1,4 @@
-import { Failure } from '../failure.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
 import { type GlobalOptions, narrator, print } from '../output.ts';
 import { parentListener, runDetached } from '../sandbox/detach.ts';
 import { endpointOfShell } from '../sandbox/environment.ts';
@@ -21,7 +21,7 @@ export async function up(given: UpOptions): Promise<void> {
     say,
     ready(deployment, suggestions) {
       const lines = [
-        `\nGiro's API is at ${deployment.url}/v1. Try these${options.detach ? '' : ' in another terminal'}:\n`,
+        `\nGiro's console is at ${deployment.url}, and its API under /v1. Try these${options.detach ? '' : ' in another terminal'}:\n`,
         suggestions,
         '\nSave a file in functions/ or shared/, and it goes live.',
         `${options.detach ? '`npx giro down`' : 'Ctrl-C'} stops the sandbox. Its data ends with it.`,

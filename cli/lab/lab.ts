@@ -5,12 +5,13 @@ import { auditAll } from '../../shared/audit/audit.ts';
 import type { Finding } from '../../shared/audit/inspection.ts';
 import type { TransferView } from '../../shared/http/schemas.ts';
 import { bankOf, treasuryId } from '../../shared/ledger/ids.ts';
+import type { Bank } from '../../shared/operations/stores.ts';
 import { systemClock } from '../../shared/runtime/clock.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
 import { type BankTable, bankTables } from '../../shared/store/bank-table.ts';
 import type { ApiClient } from '../api-client.ts';
-import { type Bank, type Deployment, tableNamesOf } from '../deployment.ts';
-import { Failure } from '../failure.ts';
+import { type Deployment, tableNamesOf } from '../deployment.ts';
 import { signIn } from '../session.ts';
 import type { Undo } from '../undo.ts';
 

@@ -7,11 +7,12 @@ import type { TransferView } from '../../shared/http/schemas.ts';
 import type { Step, Transfer } from '../../shared/ledger/transfer.ts';
 import { sendAll } from '../../shared/messaging/send-all.ts';
 import { stepBody } from '../../shared/messaging/step-message.ts';
+import { queueHealthOf } from '../../shared/operations/health.ts';
+import type { Bank, Queues } from '../../shared/operations/stores.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
 import { createSqs } from '../../shared/runtime/sqs.ts';
 import { getTransfer } from '../../shared/store/transfers.ts';
-import { queueHealthOf } from '../bank-health.ts';
-import { type Bank, type DeployedFunction, functionNamed, type Queues } from '../deployment.ts';
-import { Failure } from '../failure.ts';
+import { type DeployedFunction, functionNamed } from '../deployment.ts';
 import { setPaused } from '../lambda.ts';
 import type { Lab } from './lab.ts';
 

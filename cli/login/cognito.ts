@@ -4,8 +4,8 @@ import {
   type AuthenticationResultType,
   CognitoIdentityProviderClient,
 } from '@aws-sdk/client-cognito-identity-provider';
+import { Failure } from '../../shared/runtime/failure.ts';
 import type { Deployment } from '../deployment.ts';
-import { Failure } from '../failure.ts';
 
 export type AskSecret = (question: string) => Promise<string>;
 export type Pool = Pick<Deployment, 'userPoolId' | 'clientId'>;

@@ -5,11 +5,11 @@ import { bankOf } from '../../shared/ledger/ids.ts';
 import { fingerprintOf, historyOf } from '../../shared/ledger/transfer.ts';
 import { systemClock } from '../../shared/runtime/clock.ts';
 import type { Item } from '../../shared/runtime/dynamo.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
 import type { BankTable } from '../../shared/store/bank-table.ts';
 import { readBatch } from '../../shared/store/batch-read.ts';
 import { recordName } from '../../shared/store/keys.ts';
 import { checksumOf, readEntry, readReceipt, readTransfer, UnreadableRecord } from '../../shared/store/records.ts';
-import { Failure } from '../failure.ts';
 import { pagesOf } from '../tables.ts';
 
 interface Pair {

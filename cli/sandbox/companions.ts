@@ -1,7 +1,7 @@
 import { createInbox, type InboxView } from './inbox.ts';
 import type { Lifetime } from './lifetime.ts';
 import { listen, portAfter, reservePort } from './ports.ts';
-import { asAdministrator, cacheUrlOn, keepValkeyRunning } from './valkey.ts';
+import { cacheUrlOn, keepValkeyRunning, setServing } from './valkey.ts';
 
 type Addresses = NonNullable<InboxView['inContainers']>;
 
@@ -50,6 +50,6 @@ export async function ownCompanions(edgePort: number, lifetime: Lifetime): Promi
 
 export async function emptyCompanions({ cacheUrl, inboxUrl }: Addresses): Promise<void> {
   // A Valkey that is down comes back empty.
-  await asAdministrator(cacheUrl, (valkey) => valkey.flushall()).catch(() => undefined);
+  await setServing(cacheUrl, true).catch(() => undefined);
   await fetch(inboxUrl, { method: 'DELETE' });
 }

@@ -1,14 +1,14 @@
 import type { TransferView } from '../../shared/http/schemas.ts';
 import { treasuryId } from '../../shared/ledger/ids.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
 import type { ApiClient } from '../api-client.ts';
 import type { Deployment } from '../deployment.ts';
-import { Failure } from '../failure.ts';
 import { signIn } from '../session.ts';
 
 const currency = 'EUR';
 const TRANSFER_TIMEOUT_MS = 30_000;
 
-function demoAccounts({ banks }: Deployment): Record<'home' | 'alice' | 'bob' | 'carol' | 'nobody', string> {
+export function demoAccounts({ banks }: Deployment): Record<'home' | 'alice' | 'bob' | 'carol' | 'nobody', string> {
   const home = String(banks[0]?.name);
   const away = banks[1]?.name ?? home;
   return { home, alice: `${home}-alice`, carol: `${home}-carol`, bob: `${away}-bob`, nobody: `${away}-nobody` };

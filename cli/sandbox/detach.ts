@@ -2,8 +2,8 @@ import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { Failure } from '../../shared/runtime/failure.ts';
 import type { Deployment } from '../deployment.ts';
-import { Failure } from '../failure.ts';
 import { sandboxPath } from './paths.ts';
 import type { SandboxListener, SandboxOptions } from './run.ts';
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
-import { Failure } from '../failure.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
 import { childEnvironment, LOOPBACK } from './environment.ts';
 import { type RunningJob, startJob } from './processes.ts';
 import { EMULATOR_PYTHON } from './tools.ts';

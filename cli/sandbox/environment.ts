@@ -1,7 +1,7 @@
 // What keeps the sandbox away from a real AWS account, whatever the shell holds.
 import { devNull } from 'node:os';
 import { delimiter, dirname } from 'node:path';
-import { Failure } from '../failure.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
 import { sandboxPath } from './paths.ts';
 
 export const LOOPBACK = '127.0.0.1';

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PROJECT_ROOT } from '../../infra/project.ts';
-import { Failure } from '../failure.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
 
 // Installed as a package, it keeps its state in the project that installed it, where `npm ci` does not remove it.
 const HOME = join(String(PROJECT_ROOT.split('/node_modules/')[0]), '.giro');

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Server } from 'node:net';
-import { Failure } from '../failure.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
 import { LOOPBACK } from './environment.ts';
 
 /** Gives the server's URL. Port 0 takes any free port. */

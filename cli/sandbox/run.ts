@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { SANDBOX_STAGE, type SandboxContext } from '../../shared/deployment.ts';
-import { emptyBucket } from '../buckets.ts';
-import type { Deployment } from '../deployment.ts';
+import { emptyBucket } from '../../shared/operations/buckets.ts';
+import { invokeDeployed } from '../../shared/operations/invoke.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
+import { type Deployment, functionNamed } from '../deployment.ts';
 import { discover } from '../discover.ts';
-import { Failure } from '../failure.ts';
 import { SandboxCdk } from './cdk.ts';
 import { composedCompanions, ownCompanions } from './companions.ts';
+import { CONTROLS_PATH, serveControls } from './controls.ts';
 import { runDemo, whatToTryNext } from './demo.ts';
 import { startEdge } from './edge/server.ts';
 import { standInFor } from './edge/stand-in.ts';
@@ -77,23 +79,29 @@ async function start(options: SandboxOptions, { say, ready }: SandboxListener, l
     emulator.ended.then(() => lifetime.fail(emulator.failure()), lifetime.fail);
   }
 
-  const isLean = options.lean || foreign?.lacksFrontDoor;
+  const isLean = Boolean(options.lean || foreign?.lacksFrontDoor);
   if (isLean) createSigningKey();
   const { cacheUrl, inboxUrl, forFunctions } = companions;
   const context = {
     cacheUrl: asFunctionUser(forFunctions.cacheUrl),
     inboxUrl: forFunctions.inboxUrl,
-    standInUrl: isLean ? edge.url : undefined,
+    edgeUrl: edge.url,
+    emulatorUrl: awsEndpoint,
+    isLean,
   };
   const deployed = await deploy(awsEndpoint, context, foreign !== undefined, lifetime, step);
   await waitForValkey(cacheUrl, lifetime.signal);
   const standIn = await standInFor(deployed, awsEndpoint);
-  edge.serveWith(standIn.serve);
   const deployment = { ...deployed, url: edge.url, gatewayUrl: standIn.gatewayUrl, awsEndpoint, cacheUrl, inboxUrl };
+  edge.serveWith((request) =>
+    request.path === CONTROLS_PATH ? serveControls(deployment, request) : standIn.serve(request),
+  );
   lifetime.atEnd(await reloadOnSave(deployment, say));
 
   step('Opening demo accounts and moving money');
   const settled = await lifetime.unlessEnded(runDemo(deployment, say));
+  // So that the console has an audit to show. The schedule would run it within five minutes anyway.
+  invokeDeployed(functionNamed(deployment, 'auditor'), {}).catch(() => undefined);
   writeState({ ...state, deployment });
   step('Ready');
   ready(deployment, whatToTryNext(deployment, settled));
@@ -126,7 +134,7 @@ async function deploy(
   const deployment = await discover(SANDBOX_STAGE);
   const buckets = [deployment.siteBucket, ...deployment.banks.map((bank) => bank.failedBatchBucket)];
   if (isForeign) lifetime.atEnd(() => Promise.all(buckets.map(emptyBucket)));
-  await uploadSite(deployment.siteBucket);
+  await uploadSite(deployment);
   return deployment;
 }
 

@@ -4,7 +4,7 @@ import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { digest } from '../../shared/ledger/ids.ts';
-import { Failure } from '../failure.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
 import { TOOLS_FOLDER } from './paths.ts';
 import { runJob } from './processes.ts';
 

@@ -6,8 +6,8 @@ import {
   CognitoIdentityProviderClient,
 } from '@aws-sdk/client-cognito-identity-provider';
 import { OPERATOR_GROUP } from '../../shared/http/token-rules.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
 import type { Deployment } from '../deployment.ts';
-import { Failure } from '../failure.ts';
 import { signInWithPassword } from '../login/cognito.ts';
 import { signTokens } from './own-tokens.ts';
 

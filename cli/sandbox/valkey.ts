@@ -3,7 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis } from 'iovalkey';
 import { ACCESS_STRING } from '../../shared/cache/access.ts';
-import { Failure } from '../failure.ts';
+import { Failure } from '../../shared/runtime/failure.ts';
 import { LOOPBACK } from './environment.ts';
 import { sandboxPath } from './paths.ts';
 import { reservePort } from './ports.ts';
@@ -86,6 +86,15 @@ export function servingPid(cacheUrl: string): Promise<number | undefined> {
     const isServing = (await valkey.cluster('INFO')).includes('cluster_state:ok');
     return isServing ? Number(/process_id:(\d+)/.exec(await valkey.info('server'))?.[1]) : undefined;
   }).catch(() => undefined);
+}
+
+/** Stops it until further notice, and empties it: a cluster that holds no slot refuses every key. */
+export function setServing(cacheUrl: string, isServing: boolean): Promise<void> {
+  return asAdministrator(cacheUrl, async (valkey) => {
+    const hasSlots = (await valkey.cluster('INFO')).includes('cluster_slots_assigned:16384');
+    if (hasSlots !== isServing) await valkey.call('CLUSTER', isServing ? 'ADDSLOTSRANGE' : 'DELSLOTSRANGE', 0, 16_383);
+    await valkey.flushall();
+  }).then(() => (isServing ? waitForValkey(cacheUrl) : undefined));
 }
 
 export async function waitForValkey(cacheUrl: string, signal?: AbortSignal): Promise<void> {

@@ -2,11 +2,9 @@ import { readActivity } from '../../shared/cache/activity.ts';
 import { ifAvailable } from '../../shared/cache/cache.ts';
 import { dayOf } from '../../shared/ledger/time.ts';
 import { allOrThrow } from '../../shared/runtime/concurrent.ts';
-import { requireOperator } from './guards.ts';
 import type { Operation } from './operation.ts';
 
-export const getActivity: Operation<'getActivity'> = async ({ caller, query }, { cache, clock, tables }) => {
-  requireOperator(caller);
+export const getActivity: Operation<'getActivity'> = async ({ query }, { cache, clock, tables }) => {
   const day = query.day ?? dayOf(clock.now());
   const banks = await ifAvailable(
     allOrThrow([...tables.values()].map(({ name }) => readActivity(cache, name, day, query.limit))),

@@ -2,7 +2,7 @@ import { Logger } from '@aws-lambda-powertools/logger';
 import * as z from 'zod';
 import { READER_DEADLINE_MS } from '../../shared/cache/deadlines.ts';
 import { cacheFromEnvironment } from '../../shared/cache/from-environment.ts';
-import { TokenRules } from '../../shared/http/token-rules.ts';
+import { routerEnvironment } from '../../shared/http/router.ts';
 import { systemClock } from '../../shared/runtime/clock.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
 import { readEnvironment } from '../../shared/runtime/environment.ts';
@@ -15,11 +15,6 @@ const env = readEnvironment({
   REPORT_TABLE_NAME: z.string(),
   OVERDUE_AFTER_SECONDS: json(z.int().positive()),
   CUSTOMER_REQUESTS_PER_MINUTE: json(z.int().positive()),
-  TOKEN_RULES: json(TokenRules),
-  ORIGIN_SECRETS: z
-    .string()
-    .transform((secrets) => secrets.split(','))
-    .pipe(z.array(z.string().min(32))),
 });
 const logger = new Logger();
 const dynamo = createDynamo();
@@ -31,7 +26,6 @@ export const handler = createApi({
   clock: systemClock,
   cache: await cacheFromEnvironment(READER_DEADLINE_MS, logger),
   customerRequestsPerMinute: env.CUSTOMER_REQUESTS_PER_MINUTE,
-  originSecrets: env.ORIGIN_SECRETS,
-  tokenRules: env.TOKEN_RULES,
+  ...routerEnvironment(),
   logger,
 });

@@ -1,7 +1,6 @@
 import { dayOf } from '../../shared/ledger/time.ts';
 import * as replica from '../../shared/report/account-transfers.ts';
 import { readTotals } from '../../shared/report/totals.ts';
-import { requireOperator } from './guards.ts';
 import { visibleAccount } from './lookup.ts';
 import type { Operation } from './operation.ts';
 
@@ -11,8 +10,7 @@ export const listTransfers: Operation<'listTransfers'> = async ({ caller, params
   return { status: 200, body: await replica.listTransfers(api.report, id, { limit, before: cursor }) };
 };
 
-export const getTotals: Operation<'getTotals'> = async ({ caller, query }, { report, clock }) => {
-  requireOperator(caller);
+export const getTotals: Operation<'getTotals'> = async ({ query }, { report, clock }) => {
   const day = query.day ?? dayOf(clock.now());
   return { status: 200, body: { day, items: await readTotals(report, day) } };
 };

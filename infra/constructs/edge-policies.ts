@@ -30,11 +30,10 @@ export function cacheByPath(
 export function securityHeaders(
   scope: Construct,
   id: string,
-  customHeaders: ResponseCustomHeader[] = [],
+  { customHeaders = [], tokenUrl = '' }: { customHeaders?: ResponseCustomHeader[]; tokenUrl?: string } = {},
 ): ResponseHeadersPolicy {
   const { stackName, region } = Stack.of(scope);
-  const contentSecurityPolicy =
-    "default-src 'self'; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'";
+  const contentSecurityPolicy = `default-src 'self'; connect-src 'self' ${tokenUrl}; img-src 'self' data:; base-uri 'none'; form-action 'self'; frame-ancestors 'none'`;
   return new ResponseHeadersPolicy(scope, id, {
     // These names are shared by all Regions.
     responseHeadersPolicyName: `${stackName}-${id}-${region}`,

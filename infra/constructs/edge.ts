@@ -37,6 +37,8 @@ export interface EdgeProps {
   originSecret: string;
   site: Site;
   siteBucket: IBucket;
+  /** The one other address that the console may call. */
+  tokenUrl?: string;
   webAclArn?: string;
 }
 
@@ -86,7 +88,7 @@ export class Edge extends Construct {
       );
   }
 
-  private siteBehaviors({ site, siteBucket }: EdgeProps): Record<'page' | 'assets', BehaviorOptions> {
+  private siteBehaviors({ site, siteBucket, tokenUrl }: EdgeProps): Record<'page' | 'assets', BehaviorOptions> {
     const { stackName, region } = Stack.of(this);
     const originAccessControl = new S3OriginAccessControl(this, 'SiteAccess', {
       originAccessControlName: `${stackName}-${region}`,
@@ -103,9 +105,10 @@ export class Edge extends Construct {
       page: {
         ...common,
         cachePolicy: cacheByPath(this, 'PageCache', { defaultTtl: Duration.minutes(1), maxTtl: Duration.minutes(1) }),
-        responseHeadersPolicy: securityHeaders(this, 'PageHeaders', [
-          { header: 'Link', value: site.preloadHints, override: true },
-        ]),
+        responseHeadersPolicy: securityHeaders(this, 'PageHeaders', {
+          tokenUrl,
+          customHeaders: [{ header: 'Link', value: site.preloadHints, override: true }],
+        }),
         functionAssociations: [{ function: deepLinks, eventType: FunctionEventType.VIEWER_REQUEST }],
       },
       assets: {

@@ -1,3 +1,4 @@
+import { Duration } from 'aws-cdk-lib';
 import { AccessLogFormat } from 'aws-cdk-lib/aws-apigateway';
 import { HttpApi, HttpMethod, HttpRoute, HttpRouteKey, LogGroupLogDestination } from 'aws-cdk-lib/aws-apigatewayv2';
 import { HttpJwtAuthorizer } from 'aws-cdk-lib/aws-apigatewayv2-authorizers';
@@ -11,6 +12,9 @@ import type { Surroundings } from '../targets.ts';
 import { exempt } from './exempt.ts';
 import type { TokenIssuer } from './token-issuer.ts';
 
+/** The gateway and CloudFront give up at 30 seconds. */
+export const GATEWAY_FUNCTION_TIMEOUT = Duration.seconds(28);
+
 // No header, query or body, so no token or reference.
 const ACCESS_LOG_FIELDS = {
   requestId: '$context.requestId',
@@ -22,7 +26,7 @@ const ACCESS_LOG_FIELDS = {
 };
 
 export interface GatewayProps extends Surroundings {
-  handler: IFunction;
+  handlers: Record<'api' | 'operator-api', IFunction>;
   issuer: TokenIssuer;
 }
 
@@ -30,7 +34,7 @@ export interface GatewayProps extends Surroundings {
 export class Gateway extends Construct {
   readonly api: HttpApi;
 
-  constructor(scope: Construct, id: string, { settings, service, handler, issuer }: GatewayProps) {
+  constructor(scope: Construct, id: string, { settings, service, handlers, issuer }: GatewayProps) {
     super(scope, id);
     this.api = new HttpApi(this, 'Api', { apiName: qualifiedName(settings.stage, 'api'), createDefaultStage: false });
     const accessLogs = new LogGroup(this, 'AccessLogs', {
@@ -50,18 +54,23 @@ export class Gateway extends Construct {
     });
 
     const authorizer = new HttpJwtAuthorizer('Users', issuer.url, { jwtAudience: [issuer.audience] });
-    const common = {
-      httpApi: this.api,
-      integration: new HttpLambdaIntegration('Handler', handler, { scopePermissionToRoute: false }),
-    };
+    const integrationOf = (name: keyof typeof handlers): HttpLambdaIntegration =>
+      new HttpLambdaIntegration(name, handlers[name], { scopePermissionToRoute: false });
+    const integrations = { api: integrationOf('api'), 'operator-api': integrationOf('operator-api') };
+    const common = { httpApi: this.api, integration: integrations.api };
 
-    // First, because the integration that all routes share lives under the first one.
+    // First, because the integration that most routes share lives under the first one.
     const otherwise = new HttpRoute(this, 'otherwise', { ...common, routeKey: HttpRouteKey.DEFAULT });
     exempt(otherwise, 'APIG4', 'It only answers 404 or 405 as a problem document.');
 
-    for (const [name, { method, path, isPublic }] of NAMED_ROUTES) {
+    for (const [name, { method, path, isPublic, servedBy = 'api' }] of NAMED_ROUTES) {
       const routeKey = HttpRouteKey.with(path, HttpMethod[method]);
-      const route = new HttpRoute(this, name, { ...common, routeKey, authorizer: isPublic ? undefined : authorizer });
+      const route = new HttpRoute(this, name, {
+        ...common,
+        integration: integrations[servedBy],
+        routeKey,
+        authorizer: isPublic ? undefined : authorizer,
+      });
       if (isPublic) exempt(route, 'APIG4', "It is public by design, and reads no customer's data.");
     }
   }

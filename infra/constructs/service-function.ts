@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { type Duration, Stage } from 'aws-cdk-lib';
 import { type IMetric, Metric } from 'aws-cdk-lib/aws-cloudwatch';
@@ -9,6 +10,7 @@ import { FilterPattern, LogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
 import { buildSync } from 'esbuild';
 import { CACHE_TROUBLE } from '../../shared/cache/access.ts';
+import { digest } from '../../shared/ledger/ids.ts';
 import type { AlarmKindName } from '../alarm-kinds.ts';
 import { BUNDLE_FILE, bundleOptions } from '../bundling.ts';
 import { type CacheAccess, grantCacheAccess } from './cache-access.ts';
@@ -27,7 +29,7 @@ export interface ServiceFunctionProps {
   cache?: CacheAccess;
 }
 
-/** By synthesis and entry. Every bank runs the same code, so each file is bundled once. */
+/** By entry. Every bank runs the same code, so each file is bundled once. */
 const bundleFolders = new Map<string, string>();
 
 /** A function with its own log group, role and alarms. The role starts with no right to any data. */
@@ -114,11 +116,11 @@ export class ServiceFunction extends Construct {
   }
 
   private bundle(entry: string): string {
-    const { outdir } = Stage.of(this) as Stage;
-    const key = JSON.stringify([outdir, entry]);
-    const folder = bundleFolders.get(key) ?? resolve(outdir, 'bundles', this.functionName);
-    if (!bundleFolders.has(key)) buildSync({ ...bundleOptions(entry), outfile: join(folder, BUNDLE_FILE) });
-    bundleFolders.set(key, folder);
+    const earlier = bundleFolders.get(entry);
+    if (earlier !== undefined && existsSync(earlier)) return earlier;
+    const folder = resolve((Stage.of(this) as Stage).outdir, 'bundles', digest([entry]));
+    buildSync({ ...bundleOptions(entry), outfile: join(folder, BUNDLE_FILE) });
+    bundleFolders.set(entry, folder);
     return folder;
   }
 }

@@ -6,6 +6,7 @@ import { LogGroup } from 'aws-cdk-lib/aws-logs';
 import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
 import { BucketDeployment, type BucketDeploymentProps, CacheControl, Source } from 'aws-cdk-lib/aws-s3-deployment';
 import type { Construct } from 'constructs';
+import { CONSOLE_SETTINGS_FILE, type ConsoleSettings } from '../../shared/http/console-settings.ts';
 import { PAGE, type Site, type SitePart } from '../site.ts';
 import type { Settings } from '../targets.ts';
 import { exempt } from './exempt.ts';
@@ -27,14 +28,19 @@ export class SiteBucket extends Bucket {
   }
 
   /** Uploads the assets, then the page, and then has the edge forget the old page. */
-  publish({ parts: [assets, page] }: Site, distribution: IDistribution): void {
+  publish({ parts: [assets, page] }: Site, settings: ConsoleSettings, distribution: IDistribution): void {
     if (!this.settings.uploadsSite) return;
     const logGroup = new LogGroup(this.stack, 'SiteUploadLogs', {
       retention: this.settings.logRetentionDays,
       removalPolicy: RemovalPolicy.DESTROY,
     });
     const assetUpload = this.upload(assets, { logGroup });
-    const pageUpload = this.upload(page, { logGroup, distribution, distributionPaths: ['/', `/${PAGE}`] });
+    const pageUpload = this.upload(page, {
+      logGroup,
+      distribution,
+      distributionPaths: ['/', `/${PAGE}`, `/${CONSOLE_SETTINGS_FILE}`],
+    });
+    pageUpload.addSource(Source.data(CONSOLE_SETTINGS_FILE, this.stack.toJsonString(settings)));
     pageUpload.node.addDependency(assetUpload);
 
     const uploader = pageUpload.handlerRole.node.scope as Construct;

@@ -1,5 +1,3 @@
-import { Duration } from 'aws-cdk-lib';
-import type { IUserPool } from 'aws-cdk-lib/aws-cognito';
 import { Secret } from 'aws-cdk-lib/aws-secretsmanager';
 import type { Construct } from 'constructs';
 import { type ApiOutputs, STAND_IN_GATEWAY_PATH } from '../../shared/deployment.ts';
@@ -7,29 +5,34 @@ import { OWNER_INDEX } from '../../shared/store/keys.ts';
 import type { CacheAccess } from '../constructs/cache-access.ts';
 import { Edge } from '../constructs/edge.ts';
 import { exempt } from '../constructs/exempt.ts';
-import { Gateway } from '../constructs/gateway.ts';
+import { GATEWAY_FUNCTION_TIMEOUT, Gateway } from '../constructs/gateway.ts';
+import { OperatorApi } from '../constructs/operator-api.ts';
 import { ServiceFunction } from '../constructs/service-function.ts';
 import { SiteBucket } from '../constructs/site-bucket.ts';
 import { allowOnTable } from '../constructs/table-rights.ts';
-import { cognitoIssuer, type TokenIssuer } from '../constructs/token-issuer.ts';
+import { cognitoIssuer, type TokenIssuer, type Users } from '../constructs/token-issuer.ts';
 import { giroFunction } from '../project.ts';
 import { buildSite } from '../site.ts';
 import type { Surroundings } from '../targets.ts';
 import type { EventsStack } from './events-stack.ts';
 import { GiroStack } from './giro-stack.ts';
 import { type LedgerStack, tableNamesOf } from './ledger-stack.ts';
+import type { OperationsStack } from './operations-stack.ts';
+import type { SubscribersStack } from './subscribers-stack.ts';
 
 export interface ApiStackProps extends Surroundings {
-  users: IUserPool | TokenIssuer;
+  users: Users | TokenIssuer;
   ledgers: LedgerStack[];
   events: EventsStack;
+  subscribers: SubscribersStack;
+  operations: OperationsStack;
   cache?: CacheAccess;
   webAclArn?: string;
 }
 
 type Addresses = Pick<ApiOutputs, 'Url' | 'GatewayUrl' | 'DistributionId' | 'DistributionDomainName'>;
 
-/** The front door: the distribution, the site, the app client, the HTTP API and the function behind it. */
+/** The front door: the distribution, the site, the app client, the HTTP API and the functions behind it. */
 export class ApiStack extends GiroStack {
   readonly issuer: TokenIssuer;
   private readonly props: ApiStackProps;
@@ -38,18 +41,32 @@ export class ApiStack extends GiroStack {
     const { settings, users } = props;
     super(scope, 'api', { settings, description: "Giro's distribution, site and HTTP API" });
     this.props = props;
-    this.issuer = 'audience' in users ? users : cognitoIssuer(this, users);
+    const consoleUrl = (): string => settings.sandboxUrls?.console ?? addresses.Url;
+    this.issuer = 'audience' in users ? users : cognitoIssuer(this, users, consoleUrl);
+    const { accessToken, operator, signIn } = this.issuer;
 
-    // Edges take minutes to learn a new secret. So the function takes the one before it too, and is updated first.
+    // Edges take minutes to learn a new secret. So the functions take the one before it too, and are updated first.
     const originSecret = this.originSecret(settings.originSecretGeneration);
-    const api = this.apiFunction([originSecret, this.originSecret(settings.originSecretGeneration - 1)]);
+    const environment = {
+      TOKEN_RULES: JSON.stringify({ accessToken, operator }),
+      // From inside the VPC the API could reach Secrets Manager only through a paid endpoint.
+      ORIGIN_SECRETS: [originSecret, this.originSecret(settings.originSecretGeneration - 1)].join(','),
+    };
+    const api = this.apiFunction(environment);
+    const operatorApi = new OperatorApi(this, 'OperatorApi', {
+      ...props,
+      subscribers: props.subscribers.queues,
+      environment,
+    });
     const siteBucket = new SiteBucket(this, 'Site', settings);
     const { standInUrl } = settings;
+    const addresses: Addresses = standInUrl
+      ? { Url: standInUrl, GatewayUrl: standInUrl + STAND_IN_GATEWAY_PATH }
+      : this.frontDoor(api, operatorApi, originSecret, siteBucket);
 
     this.addOutputs<ApiOutputs>({
-      ...(standInUrl
-        ? { Url: standInUrl, GatewayUrl: standInUrl + STAND_IN_GATEWAY_PATH }
-        : this.frontDoor(api, originSecret, siteBucket)),
+      ...addresses,
+      ConsoleSettings: this.toJsonString({ signIn }),
       SiteBucket: siteBucket.bucketName,
       Audience: this.issuer.audience,
       HasUserPool: String(this.issuer !== users),
@@ -58,17 +75,33 @@ export class ApiStack extends GiroStack {
     });
   }
 
-  private frontDoor(api: ServiceFunction, originSecret: string, siteBucket: SiteBucket): Addresses {
+  private frontDoor(
+    api: ServiceFunction,
+    operatorApi: ServiceFunction,
+    originSecret: string,
+    siteBucket: SiteBucket,
+  ): Addresses {
     const { settings, service, webAclArn } = this.props;
-    const gateway = new Gateway(this, 'Gateway', { settings, service, handler: api.lambda, issuer: this.issuer });
+    const { signIn } = this.issuer;
+    const handlers = { api: api.lambda, 'operator-api': operatorApi.lambda };
+    const gateway = new Gateway(this, 'Gateway', { settings, service, handlers, issuer: this.issuer });
     // The function answers its own errors with a 500, so Lambda does not count them.
     api.alarmOn('api-errors', gateway.api.metricServerError());
 
-    const site = buildSite();
+    const site = buildSite(settings.sandboxUrls ? 'sandbox' : 'production');
     const apiUrl = gateway.api.apiEndpoint;
-    const { distribution } = new Edge(this, 'Edge', { settings, apiUrl, originSecret, site, siteBucket, webAclArn });
-    distribution.node.defaultChild?.node.addDependency(api.lambda.node.defaultChild as Construct);
-    siteBucket.publish(site, distribution);
+    const { distribution } = new Edge(this, 'Edge', {
+      settings,
+      apiUrl,
+      originSecret,
+      site,
+      siteBucket,
+      webAclArn,
+      tokenUrl: signIn?.tokenUrl,
+    });
+    for (const { node } of Object.values(handlers))
+      distribution.node.defaultChild?.node.addDependency(node.defaultChild as Construct);
+    siteBucket.publish(site, { signIn }, distribution);
     return {
       Url: `https://${settings.domain?.name ?? distribution.distributionDomainName}`,
       DistributionId: distribution.distributionId,
@@ -77,23 +110,19 @@ export class ApiStack extends GiroStack {
     };
   }
 
-  private apiFunction(originSecrets: string[]): ServiceFunction {
+  private apiFunction(environment: Record<string, string>): ServiceFunction {
     const { settings, service, cache, ledgers, events } = this.props;
-    const { accessToken, operator } = this.issuer;
     const api = new ServiceFunction(this, 'Api', {
       ...giroFunction('api'),
       service,
       cache,
-      // The gateway and CloudFront give up at 30 seconds.
-      timeout: Duration.seconds(28),
+      timeout: GATEWAY_FUNCTION_TIMEOUT,
       environment: {
+        ...environment,
         TABLE_NAMES: tableNamesOf(this, ledgers),
         REPORT_TABLE_NAME: events.reportTable.tableName,
         OVERDUE_AFTER_SECONDS: String(settings.overdueAfter.toSeconds()),
         CUSTOMER_REQUESTS_PER_MINUTE: String(settings.customerRequestsPerMinute),
-        TOKEN_RULES: JSON.stringify({ accessToken, operator }),
-        // From inside the VPC it could reach Secrets Manager only through a paid endpoint.
-        ORIGIN_SECRETS: originSecrets.join(','),
       },
     });
     for (const { table } of ledgers) {

@@ -2,13 +2,16 @@ import { AccountRecovery, Mfa, UserPool } from 'aws-cdk-lib/aws-cognito';
 import type { Construct } from 'constructs';
 import type { IdentityOutputs } from '../../shared/deployment.ts';
 import { OPERATOR_GROUP } from '../../shared/http/token-rules.ts';
+import { digest } from '../../shared/ledger/ids.ts';
 import { exempt } from '../constructs/exempt.ts';
+import type { Users } from '../constructs/token-issuer.ts';
 import type { Surroundings } from '../targets.ts';
 import { GiroStack } from './giro-stack.ts';
 
 /** The users. Accounts are owned by their ids, so a lost pool would orphan every account. */
-export class IdentityStack extends GiroStack {
+export class IdentityStack extends GiroStack implements Users {
   readonly userPool: UserPool;
+  readonly signInUrl: string;
 
   constructor(scope: Construct, { settings, service }: Surroundings) {
     super(scope, 'identity', { settings, description: "Giro's users", holdsData: true });
@@ -32,6 +35,10 @@ export class IdentityStack extends GiroStack {
       groupName: OPERATOR_GROUP,
       description: 'May read and freeze any account, and pay from treasuries',
     });
+    // Unique in the Region. A stage's own name could hold a word that Cognito forbids here, such as "aws".
+    const domainPrefix = `giro-${digest([settings.stage]).slice(0, 8)}-${this.account}`;
+    this.userPool.addDomain('SignIn', { cognitoDomain: { domainPrefix } });
+    this.signInUrl = settings.sandboxUrls?.signIn ?? `https://${domainPrefix}.auth.${this.region}.amazoncognito.com`;
     exempt(this.userPool, 'COG2', 'A second factor is offered but not forced, because programs sign in as users too.');
     exempt(this.userPool, 'COG8', 'The Plus plan is billed for each user. Users are created by an administrator only.');
 

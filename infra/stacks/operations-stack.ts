@@ -13,6 +13,8 @@ import { type LedgerStack, tableNamesOf } from './ledger-stack.ts';
 
 /** The scheduled audit. */
 export class OperationsStack extends GiroStack {
+  readonly auditLog: Table;
+
   constructor(scope: Construct, { settings, service, ledgers }: Surroundings & { ledgers: LedgerStack[] }) {
     super(scope, 'operations', { settings, description: "Giro's scheduled audit" });
     const auditLog = new Table(this, 'AuditLog', {
@@ -21,6 +23,7 @@ export class OperationsStack extends GiroStack {
       billingMode: BillingMode.PAY_PER_REQUEST,
       removalPolicy: RemovalPolicy.DESTROY,
     });
+    this.auditLog = auditLog;
     exempt(auditLog, 'DDB3', "It holds only the audit's place and last result, which the next pass makes again.");
 
     const auditor = new ServiceFunction(this, 'Auditor', {

@@ -1,5 +1,5 @@
 import { CfnParameter, Stage } from 'aws-cdk-lib';
-import { Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
+import { type IFunction, Function as LambdaFunction } from 'aws-cdk-lib/aws-lambda';
 import type { Construct } from 'constructs';
 import { qualifiedName, STAND_IN_STAGE } from '../../shared/deployment.ts';
 import { Edge } from '../constructs/edge.ts';
@@ -18,13 +18,15 @@ export class StandInStack extends GiroStack {
   constructor(scope: Construct, { issuer, ...surroundings }: Surroundings & { issuer: TokenIssuer }) {
     const { settings } = surroundings;
     super(new Stage(scope, STAND_IN_STAGE), 'front-door', { settings, description: 'Synthesized, never deployed' });
-    const handler = LambdaFunction.fromFunctionName(this, 'Api', qualifiedName(settings.stage, 'api'));
-    const gateway = new Gateway(this, 'Gateway', { ...surroundings, handler, issuer });
+    const named = (name: string): IFunction =>
+      LambdaFunction.fromFunctionName(this, name, qualifiedName(settings.stage, name));
+    const handlers = { api: named('api'), 'operator-api': named('operator-api') };
+    const gateway = new Gateway(this, 'Gateway', { ...surroundings, handlers, issuer });
     new Edge(this, 'Edge', {
       settings,
       apiUrl: gateway.api.apiEndpoint,
       originSecret: new CfnParameter(this, 'OriginSecret').valueAsString,
-      site: buildSite(),
+      site: buildSite('sandbox'),
       siteBucket: new SiteBucket(this, 'Site', settings),
     });
   }

@@ -1,4 +1,4 @@
-import { Duration } from 'aws-cdk-lib';
+import { CrossStackReferences, Duration, ReferenceStrength } from 'aws-cdk-lib';
 import type { Construct } from 'constructs';
 import type { SubscribersOutputs } from '../../shared/deployment.ts';
 import { TRANSFER_EVENT_TYPES } from '../../shared/events/transfer-event.ts';
@@ -15,6 +15,8 @@ import { GiroStack } from './giro-stack.ts';
  * from another stack, the webhook could never be switched off.
  */
 export class SubscribersStack extends GiroStack {
+  readonly queues: WorkQueue[];
+
   constructor(scope: Construct, { events, ...surroundings }: Surroundings & { events: EventsStack }) {
     const { settings, service } = surroundings;
     super(scope, 'subscribers', { settings, description: "Giro's reporter and webhook", holdsData: true });
@@ -36,6 +38,10 @@ export class SubscribersStack extends GiroStack {
 
     const webhook = settings.webhook && new Webhook(this, 'Webhook', { ...surroundings, ...settings.webhook, topic });
     const queues = Object.entries({ reporter: reports, ...(webhook && { webhook: webhook.events }) });
+    this.queues = queues.map(([, queue]) => queue);
+    // Whoever refers to them must not keep the webhook from being removed.
+    for (const { queue, deadLetterQueue } of this.queues)
+      for (const each of [queue, deadLetterQueue]) CrossStackReferences.of(each).produce(ReferenceStrength.WEAK);
     this.addOutputs<SubscribersOutputs>({
       Subscribers: this.toJsonString(
         queues.map(([name, { queue, deadLetterQueue }]) => ({

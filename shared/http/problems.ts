@@ -22,6 +22,7 @@ export const PROBLEM_STATUS = {
   idempotency_key_reused: 422,
   rate_limited: 429,
   internal_error: 500,
+  redrive_failed: 502,
   try_again: 503,
   basket_unavailable: 503,
 } as const satisfies Record<RefusalCode, number> & Record<string, number>;

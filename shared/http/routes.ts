@@ -1,6 +1,7 @@
 // The API's routes. The gateway, the function's router and the OpenAPI document are all built from this table.
 import * as z from 'zod';
 import { AccountId } from '../ledger/ids.ts';
+import * as operatorSchemas from './operator-schemas.ts';
 import * as schemas from './schemas.ts';
 
 export interface Route {
@@ -9,6 +10,9 @@ export interface Route {
   summary: string;
   /** Needs no token, and may be cached. */
   isPublic?: true;
+  isForOperators?: true;
+  /** The function that answers it, if not `api`. */
+  servedBy?: 'operator-api';
   params?: z.ZodObject;
   query?: z.ZodObject;
   headers?: z.ZodObject;
@@ -22,6 +26,13 @@ export interface Route {
 const AnyId = z.object({ id: z.string() });
 
 export const ROUTES = {
+  getCaller: {
+    method: 'GET',
+    path: '/v1/me',
+    summary: 'Say whom the token stands for',
+    response: z.object({ id: z.string(), isOperator: z.boolean() }),
+    statuses: { 200: 'The caller' },
+  },
   openAccount: {
     method: 'PUT',
     path: '/v1/accounts/{id}',
@@ -132,6 +143,7 @@ export const ROUTES = {
     method: 'GET',
     path: '/v1/activity',
     summary: "Show a day's busiest accounts, to operators",
+    isForOperators: true,
     query: schemas.ActivityQuery,
     response: schemas.ActivityView,
     statuses: { 200: "The day's activity" },
@@ -140,9 +152,39 @@ export const ROUTES = {
     method: 'GET',
     path: '/v1/totals',
     summary: "Show each bank's totals for a day, to operators",
+    isForOperators: true,
     query: schemas.TotalsQuery,
     response: schemas.TotalsView,
     statuses: { 200: 'The totals, by bank and currency' },
+  },
+  getOverview: {
+    method: 'GET',
+    path: '/v1/overview',
+    summary: 'Show the queues, the money in flight and the last audit, to operators',
+    isForOperators: true,
+    servedBy: 'operator-api',
+    response: operatorSchemas.OverviewView,
+    statuses: { 200: 'The overview' },
+  },
+  listDeadLetters: {
+    method: 'GET',
+    path: '/v1/dead-letters',
+    summary: 'List dead letters, to operators',
+    isForOperators: true,
+    servedBy: 'operator-api',
+    response: operatorSchemas.DeadLettersView,
+    statuses: { 200: 'Up to a hundred, oldest first' },
+  },
+  redriveDeadLetter: {
+    method: 'POST',
+    path: '/v1/dead-letters/{id}/redrive',
+    summary: 'Send a dead letter to where it came from, as an operator',
+    isForOperators: true,
+    servedBy: 'operator-api',
+    params: AnyId,
+    body: operatorSchemas.RedriveRequest,
+    response: AnyId,
+    statuses: { 200: 'It has been sent, and is no longer parked' },
   },
   listBanks: {
     method: 'GET',
@@ -163,6 +205,10 @@ export const ROUTES = {
 } as const satisfies Record<string, Route>;
 
 export type RouteName = keyof typeof ROUTES;
+
+export type OperatorApiRouteName = {
+  [Name in RouteName]: (typeof ROUTES)[Name] extends { servedBy: 'operator-api' } ? Name : never;
+}[RouteName];
 
 export const NAMED_ROUTES = Object.entries(ROUTES) as [RouteName, Route][];
 

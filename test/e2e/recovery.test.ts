@@ -4,7 +4,8 @@ import { CloudWatchLogsClient, FilterLogEventsCommand } from '@aws-sdk/client-cl
 import { DeleteCommand, PutCommand } from '@aws-sdk/lib-dynamodb';
 import { describe, expect, it } from 'vitest';
 import { functionNamed } from '../../cli/deployment.ts';
-import { ignoreMissing, invokeDeployed, logGroupsOf } from '../../cli/lambda.ts';
+import { ignoreMissing, logGroupsOf } from '../../cli/lambda.ts';
+import { invokeDeployed } from '../../shared/operations/invoke.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
 import { away, deployment, home, signUp, unique } from '../support/customers.ts';
 import { giro, giroJson } from '../support/giro.ts';

@@ -83,7 +83,7 @@ it('giro restore mends a bank, and keeps its teller off until the audit is clean
   expect([tooLittle.code, tooLittle.out]).toEqual([1, expect.stringMatching(/must open it again.*stays paused/s)]);
   expect(await giroJson('restore', home, '--from', backup.name, '--yes')).toMatchObject({
     ok: true,
-    copied: 5,
+    copied: 4,
     reposted: 1,
   });
   expect([await alice.balance(payer), (await alice.call('GET', `/transfers/${paid.id}`)).body]).toEqual(['5.00', paid]);

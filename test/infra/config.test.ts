@@ -56,7 +56,7 @@ describe('the configuration', () => {
 
 describe('the sandbox', () => {
   it('differs from AWS only in what its page lists', () => {
-    const [aws, sandbox] = [undefined, { ...SANDBOX, standInUrl: 'http://stand-in' }].map((sandbox) =>
+    const [aws, sandbox] = [undefined, { ...SANDBOX, isLean: true }].map((sandbox) =>
       settingsFor(parseConfig({ ...least, cache: false, own: { permissionsBoundary: 'ours' } }), sandbox),
     );
     const differing = Object.keys(sandbox).filter(

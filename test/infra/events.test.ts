@@ -93,14 +93,14 @@ describe('a WorkQueue', () => {
 describe('lean mode', () => {
   const { resources, functions } = synthesize({
     ...ALL_OWN,
-    sandbox: { ...SANDBOX, standInUrl: 'http://127.0.0.1:4700' },
+    sandbox: { ...SANDBOX, isLean: true },
   });
 
   it("uses only resource types that LocalStack's image has", () => {
     const { types } = JSON.parse(
       readFileSync(new URL('../fixtures/localstack-resource-types.json', import.meta.url), 'utf8'),
     );
-    expect(functions).toHaveLength(12);
+    expect(functions).toHaveLength(13);
     expect(resources.map(({ Type }) => Type).filter((type) => !types.includes(type))).toEqual([]);
   });
 

@@ -81,6 +81,18 @@ describe('least privilege', () => {
     });
   });
 
+  it("lets the operators' function see queues and move dead letters, and neither write a table nor take a live message", () => {
+    const rights = rightsOf('OperatorApi');
+    expect(rights).toMatchObject({
+      'north queue': 'GetQueueAttributes SendMessage',
+      'north dead letters': 'ChangeMessageVisibility DeleteMessage GetQueueAttributes ReceiveMessage SendMessage',
+      'north table': 'BatchGetItem',
+      'north unfinished index': 'Query',
+      'north bucket': 'DeleteObject GetObject ListBucket',
+    });
+    expect(Object.values(rights).join(' ')).not.toMatch(/Put|Update|DeleteItem|\*/);
+  });
+
   it('lets the API read and add records, and gives it no queue', () => {
     expect(rightsOf('Api')).toEqual({
       'north table': 'GetItem PutItem Query',

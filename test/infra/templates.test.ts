@@ -57,7 +57,7 @@ describe('functions', () => {
     for (const { Properties } of functions)
       expect(Properties).toMatchObject({ Runtime: 'nodejs24.x', Architectures: ['arm64'] });
     const roleIds = functions.map(({ Properties }) => Properties.Role['Fn::GetAtt'][0]);
-    expect(new Set(roleIds).size).toBe(12);
+    expect(new Set(roleIds).size).toBe(13);
     for (const id of roleIds)
       expect(everything.find((role) => role.id === id).Properties).not.toHaveProperty('ManagedPolicyArns');
   });

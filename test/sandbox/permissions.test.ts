@@ -2,6 +2,7 @@
 import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { LambdaClient, UpdateFunctionCodeCommand } from '@aws-sdk/client-lambda';
+import { PutObjectCommand } from '@aws-sdk/client-s3';
 import { ReceiveMessageCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
 import {
   DeleteCommand,
@@ -15,9 +16,12 @@ import {
 import { strToU8, zipSync } from 'fflate';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
 import { connect, functionNamed } from '../../cli/deployment.ts';
-import { invokeDeployed, setPaused } from '../../cli/lambda.ts';
+import { setPaused } from '../../cli/lambda.ts';
 import { sandboxPath } from '../../cli/sandbox/paths.ts';
+import { park } from '../../shared/consumer/park.ts';
 import { stepBody } from '../../shared/messaging/step-message.ts';
+import { clients } from '../../shared/operations/clients.ts';
+import { invokeDeployed } from '../../shared/operations/invoke.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
 import { createSqs } from '../../shared/runtime/sqs.ts';
 import { aStep, someTerms } from '../support/builders.ts';
@@ -68,6 +72,24 @@ describe("each function's own calls are allowed", () => {
     ['the relay when it publishes, the reporter and the webhook', 'stalled-subscriber'],
   ])('%s', async (_, experiment) => {
     expect((await giroJson('lab', experiment)).ok).toBe(true);
+  });
+
+  it("the operators' function, with a parked message and a failed batch", async () => {
+    const operator = httpUser(deployment.url, (await giro('token', 'boss', '--operator')).out);
+    await park(createSqs(), north.deadLetterQueueUrl, {
+      messageId: 'm',
+      body: stepBody(aStep('settle')),
+      reason: 'Test',
+    });
+    const Body = JSON.stringify({
+      requestContext: { condition: 'Test', approximateInvokeCount: 1 },
+      payload: { Records: [] },
+    });
+    await clients.s3().send(new PutObjectCommand({ Bucket: north.failedBatchBucket, Key: 'aws/lambda/batch', Body }));
+    expect((await operator.call('GET', '/overview')).body.banks[0].deadLetters).toBe(2);
+    const { items } = (await operator.call('GET', '/dead-letters')).body;
+    const redrives = items.map(({ id, queue }) => operator.call('POST', `/dead-letters/${id}/redrive`, { queue }));
+    expect((await Promise.all(redrives)).map(({ status }) => status)).toEqual([200, 200]);
   });
 
   it('the auditor', async () => {
@@ -156,6 +178,7 @@ describe("a function's role is denied", () => {
     ['north-cache-writer', '', ''],
     ['api', 'get query put transaction', 'get query put transaction'],
     ['auditor', 'scan', 'scan'],
+    ['operator-api', 'send', 'send'],
     ['reporter', '', ''],
     ['webhook', '', ''],
   ])('all else: %s may do "%s" at north, and "%s" at south', async (name, atNorth, atSouth) => {

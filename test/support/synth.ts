@@ -57,4 +57,9 @@ export const ALL_OWN = {
   },
 };
 
-export const SANDBOX = { cacheUrl: 'redis://cache', inboxUrl: 'http://inbox' };
+export const SANDBOX = {
+  cacheUrl: 'redis://cache',
+  inboxUrl: 'http://inbox',
+  edgeUrl: 'http://127.0.0.1:4700',
+  emulatorUrl: 'http://127.0.0.1:4701',
+};

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { callerOf } from '../../functions/api/caller.ts';
-import { readRequest } from '../../functions/api/request.ts';
 import { preferredWaitSeconds } from '../../functions/api/wait.ts';
+import { callerOf } from '../../shared/http/caller.ts';
+import { readRequest } from '../../shared/http/request.ts';
 import { ROUTES } from '../../shared/http/routes.ts';
 import { COGNITO_RULES } from '../../shared/http/token-rules.ts';
 import { apiEvent } from '../support/builders.ts';

@@ -1,4 +1,4 @@
-import { healthOf } from '../../bank-health.ts';
+import { healthOf } from '../../../shared/operations/health.ts';
 import type { Experiment } from '../lab.ts';
 import { pause } from '../sabotage.ts';
 

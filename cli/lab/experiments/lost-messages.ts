@@ -1,4 +1,4 @@
-import { invokeDeployed } from '../../lambda.ts';
+import { invokeDeployed } from '../../../shared/operations/invoke.ts';
 import type { Experiment } from '../lab.ts';
 import { backlog, functionOf, pause, purge } from '../sabotage.ts';
 

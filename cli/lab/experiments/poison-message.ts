@@ -1,4 +1,4 @@
-import { withDeadLetters } from '../../dead-letters/selection.ts';
+import { withDeadLetters } from '../../../shared/dead-letters/selection.ts';
 import type { Experiment } from '../lab.ts';
 import { backlog, inject, messageFor, pause } from '../sabotage.ts';
 
@@ -15,7 +15,7 @@ export const poisonMessage: Experiment = {
       JSON.stringify({ format: 99, for: payer }),
       await messageFor(lab, first, 'debit', { amount: 1n }),
     ];
-    const ours = ({ letter }: { letter: { body: string } }): boolean => poison.includes(letter.body);
+    const ours = ({ letter }: { letter: { body: string } }): boolean => letter.body.includes(payer);
     const selection = { queue: `${lab.home.name}-steps` };
     lab.undo(() =>
       withDeadLetters(lab.deployment, selection, ({ held }) =>

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { invokeDeployed } from '../../lambda.ts';
+import { invokeDeployed } from '../../../shared/operations/invoke.ts';
 import type { Experiment } from '../lab.ts';
 import { functionOf, messageFor, pause } from '../sabotage.ts';
 

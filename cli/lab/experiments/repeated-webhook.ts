@@ -1,4 +1,4 @@
-import { queueHealthOf } from '../../bank-health.ts';
+import { queueHealthOf } from '../../../shared/operations/health.ts';
 import { subscriberNamed } from '../../deployment.ts';
 import type { Experiment } from '../lab.ts';
 import { eventsOf, injectEvents } from '../sabotage.ts';

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { dayOf } from '../../../shared/ledger/time.ts';
-import { queueHealthOf } from '../../bank-health.ts';
+import { queueHealthOf } from '../../../shared/operations/health.ts';
 import { subscriberNamed } from '../../deployment.ts';
 import type { Experiment } from '../lab.ts';
 import { eventsOf, injectEvents } from '../sabotage.ts';

@@ -1,4 +1,4 @@
-import { queueHealthOf } from '../../bank-health.ts';
+import { queueHealthOf } from '../../../shared/operations/health.ts';
 import { subscriberNamed } from '../../deployment.ts';
 import { CURRENCY, type Experiment } from '../lab.ts';
 import { pauseSubscriber } from '../sabotage.ts';

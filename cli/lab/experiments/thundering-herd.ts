@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
-import { Failure } from '../../failure.ts';
+import { Failure } from '../../../shared/runtime/failure.ts';
 import { asFunctionUser } from '../../sandbox/valkey.ts';
 import type { HerdOrder } from '../herd-reader.ts';
 import type { Experiment } from '../lab.ts';

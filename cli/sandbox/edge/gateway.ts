@@ -7,7 +7,7 @@ import { verifiedClaims } from '../own-tokens.ts';
 import type { EdgeRequest, EdgeResponse } from './exchange.ts';
 import type { Properties, Template } from './template.ts';
 
-export type InvokeApi = (event: unknown) => Promise<APIGatewayProxyStructuredResultV2>;
+export type InvokeApi = (lambdaName: string, event: unknown) => Promise<APIGatewayProxyStructuredResultV2>;
 
 interface Match {
   route: Properties;
@@ -25,7 +25,7 @@ export async function askGateway(template: Template, invoke: InvokeApi, request:
   if (isGuarded && claims === undefined) return ownAnswer(401, 'Unauthorized');
 
   const { method, path, query, headers, body } = request;
-  const result = await invoke({
+  const result = await invoke(functionOf(template, route), {
     version: '2.0',
     routeKey: route.RouteKey,
     rawPath: path,
@@ -58,6 +58,16 @@ function matchRoute(routes: Properties[], { method, path }: EdgeRequest): Match 
   matches.sort((first, second) => Object.keys(first.pathParameters).length - Object.keys(second.pathParameters).length);
   const route = routes.find(({ RouteKey }) => RouteKey === '$default');
   return matches[0] ?? (route && { route, pathParameters: {} });
+}
+
+/** A route names its integration, whose URI ends in the function's name. Both are joins. */
+function functionOf(template: Template, { Target }: Properties): string {
+  const lastPartOf = (join: Properties): string => join['Fn::Join'][1].at(-1);
+  return String(
+    lastPartOf(template.resource(lastPartOf(Target))?.IntegrationUri)
+      .split(':')
+      .at(-1),
+  );
 }
 
 /** Like the real one, it takes `client_id` where there is no `aud`, and gives each claim as a string. */

@@ -1,7 +1,8 @@
 import pLimit from 'p-limit';
 import { STAND_IN_GATEWAY_PATH } from '../../../shared/deployment.ts';
+import { invokeDeployed } from '../../../shared/operations/invoke.ts';
 import { type Deployment, functionNamed } from '../../deployment.ts';
-import { environmentOf, invoker } from '../../lambda.ts';
+import { environmentOf } from '../../lambda.ts';
 import { type Behavior, behaviorsOf } from './behaviors.ts';
 import { deployedDistribution } from './distribution.ts';
 import { EdgeCache } from './edge-cache.ts';
@@ -43,8 +44,8 @@ async function forTemplate(deployment: Deployment, endpoint: string): Promise<St
     return { template, behaviors: await behaviorsOf(synthesizedDistribution(template)) };
   });
 
-  const [limit, invoke] = [pLimit(MOST_REQUESTS_AT_ONCE), invoker(api)];
-  const invokeApi: InvokeApi = (event) => limit(() => invoke(event));
+  const limit = pLimit(MOST_REQUESTS_AT_ONCE);
+  const invokeApi: InvokeApi = (lambdaName, event) => limit(() => invokeDeployed({ lambdaName }, event));
   const gateway: Serve = async (request) => askGateway((await rules()).template, invokeApi, request);
   const askEmulator = emulatorOrigins(endpoint);
   const cache = new EdgeCache(({ S3OriginConfig }, request) =>

@@ -1,0 +1,14 @@
+import { connect } from '../deployment.ts';
+import { print, printable } from '../output.ts';
+import { PatientClient } from '../patient-client.ts';
+import type { DecimalMark } from '../payment-files/amount.ts';
+import { statementCsv, statementOf } from '../payment-files/statement.ts';
+import { signIn, type UserOptions, userFor } from '../session.ts';
+
+export async function statement(id: string, options: UserOptions & { decimal: DecimalMark }): Promise<void> {
+  const deployment = await connect(options);
+  const items = await statementOf(new PatientClient(() => signIn(deployment, userFor(id, options))), id);
+  if (options.json) return print(options, { items }, '');
+  const safe = process.stdout.isTTY ? items.map((line) => ({ ...line, reference: printable(line.reference) })) : items;
+  process.stdout.write(statementCsv(safe, options.decimal));
+}

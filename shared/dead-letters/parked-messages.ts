@@ -1,0 +1,75 @@
+import { randomUUID } from 'node:crypto';
+import { SendMessageCommand } from '@aws-sdk/client-sqs';
+import { TransferEvent } from '../events/transfer-event.ts';
+import { fingerprintOf, type Step } from '../ledger/transfer.ts';
+import { StepMessage } from '../messaging/step-message.ts';
+import { clients } from '../operations/clients.ts';
+import { json } from '../runtime/json.ts';
+import { type DeadLetterStore, deadLetterId, type HeldLetter } from './dead-letter.ts';
+import { type HeldMessage, QueueReader } from './queue-reader.ts';
+
+type Copy = HeldMessage & { step?: Step };
+
+const StepBody = json(StepMessage);
+const EventBody = json(TransferEvent);
+
+/** The messages in one queue's dead-letter queue. */
+export function parkedMessages(queue: string, urls: { queueUrl: string; deadLetterQueueUrl: string }): DeadLetterStore {
+  const sqs = clients.sqs();
+  const reader = new QueueReader(sqs, urls.deadLetterQueueUrl);
+
+  function hold(id: string, copies: Copy[]): HeldLetter {
+    // The highest attempt stands for them all: it is the one that a payee's bank answers again.
+    const {
+      body,
+      reason,
+      parkedAt,
+      groupId = id,
+      step,
+    } = copies.reduce((best, copy) => (attemptOf(copy) > attemptOf(best) ? copy : best));
+    const event = EventBody.safeParse(body).data;
+    return {
+      letter: {
+        id,
+        queue,
+        reason,
+        body,
+        count: copies.length,
+        parkedAt,
+        transferIds: [step?.terms.id ?? event?.subject ?? []].flat(),
+        step: step?.kind ?? event?.type,
+      },
+      copies: copies.map(({ step: _parsed, ...stored }) => stored),
+      async send() {
+        // A fresh deduplication id, or SQS could take this for the first delivery and drop it.
+        const fifo = urls.queueUrl.endsWith('.fifo') && {
+          MessageGroupId: groupId,
+          MessageDeduplicationId: randomUUID(),
+        };
+        await sqs.send(new SendMessageCommand({ QueueUrl: urls.queueUrl, MessageBody: body, ...fifo }));
+      },
+      async remove() {
+        for (const copy of copies) await reader.remove(copy);
+      },
+    };
+  }
+
+  return {
+    queue,
+    async take(most) {
+      const { messages, isComplete } = await reader.take(most);
+      const copiesById = new Map<string, Copy[]>();
+      for (const message of messages) {
+        const step = StepBody.safeParse(message.body).data;
+        const id = deadLetterId(queue, step ? [step.kind, fingerprintOf(step.terms)] : message.body);
+        copiesById.set(id, [...(copiesById.get(id) ?? []), { ...message, step }]);
+      }
+      return { held: [...copiesById].map(([id, copies]) => hold(id, copies)), isComplete };
+    },
+    release: () => reader.release(),
+  };
+}
+
+function attemptOf({ step }: Copy): number {
+  return step?.attempt ?? 0;
+}

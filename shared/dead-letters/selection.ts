@@ -1,0 +1,72 @@
+import { functionName, qualifiedName } from '../deployment.ts';
+import type { Stores } from '../operations/stores.ts';
+import { allOrThrow } from '../runtime/concurrent.ts';
+import { Failure } from '../runtime/failure.ts';
+import type { DeadLetterStore, HeldLetter } from './dead-letter.ts';
+import { failedBatches } from './failed-batches.ts';
+import { parkedMessages } from './parked-messages.ts';
+
+const MOST_MESSAGES_PER_QUEUE = 10_000;
+
+/** A dead letter is selected if it meets all that is given. */
+export interface Selection {
+  ids?: string[];
+  bank?: string;
+  queue?: string;
+  reason?: string;
+  transfer?: string;
+  /** How many messages to look at in each queue. A tenth as many batches are read from each bucket. */
+  most?: number;
+}
+
+export interface Selected {
+  held: HeldLetter[];
+  isComplete: boolean;
+}
+
+export class NoSuchDeadLetter extends Failure {}
+
+function storesOf({ stage, banks, subscribers }: Stores, { bank, queue }: Selection): DeadLetterStore[] {
+  const all = [
+    ...banks.flatMap((each) => {
+      const name = functionName('relay', each.name);
+      return [
+        parkedMessages(`${each.name}-steps`, each),
+        failedBatches(`${each.name}-stream`, each.failedBatchBucket, { name, lambdaName: qualifiedName(stage, name) }),
+      ];
+    }),
+    ...subscribers.map((subscriber) => parkedMessages(subscriber.name, subscriber)),
+  ];
+  const stores = all.filter(
+    (store) =>
+      (queue === undefined || store.queue === queue) && (bank === undefined || store.queue.startsWith(`${bank}-`)),
+  );
+  if (stores.length === 0)
+    throw new NoSuchDeadLetter(`No queue matches. The queues are: ${all.map((store) => store.queue).join(', ')}`);
+  return stores;
+}
+
+/** Holds the selected dead letters, oldest first, while `act` runs. Whatever happens, the rest go back. */
+export async function withDeadLetters<Result>(
+  where: Stores,
+  selection: Selection,
+  act: (selected: Selected) => Promise<Result>,
+): Promise<Result> {
+  const { ids = [], reason, transfer, most = MOST_MESSAGES_PER_QUEUE } = selection;
+  const stores = storesOf(where, selection);
+  try {
+    const taken = await allOrThrow(stores.map((store) => store.take(most)));
+    const held = taken
+      .flatMap((each) => each.held)
+      .filter(({ letter }) => ids.length === 0 || ids.includes(letter.id))
+      .filter(({ letter }) => reason === undefined || letter.reason.toLowerCase().includes(reason.toLowerCase()))
+      .filter(({ letter }) => transfer === undefined || letter.transferIds.includes(transfer))
+      .sort((first, second) => first.letter.parkedAt.localeCompare(second.letter.parkedAt));
+    const unknown = ids.find((id) => !held.some(({ letter }) => letter.id === id));
+    if (unknown !== undefined) throw new NoSuchDeadLetter(`There is no dead letter ${unknown}. Nothing was changed.`);
+    return await act({ held, isComplete: taken.every((each) => each.isComplete) });
+  } finally {
+    // What cannot be given back shows again when its hold ends.
+    await Promise.allSettled(stores.map((store) => store.release()));
+  }
+}

@@ -1,0 +1,79 @@
+import { STATUS_CODES } from 'node:http';
+import type { Logger } from '@aws-lambda-powertools/logger';
+import type { MiddlewareObj } from '@middy/core';
+import type { APIGatewayProxyEventV2, APIGatewayProxyStructuredResultV2 } from 'aws-lambda';
+import { CacheUnavailable } from '../cache/cache.ts';
+import { Refusal } from '../ledger/refusal.ts';
+import { isConditionFailure, isPassingFault } from '../runtime/dynamo.ts';
+import { PROBLEM_STATUS, Problem, type ProblemView } from './problems.ts';
+
+export interface Answer<Body = unknown> {
+  status: number;
+  body: Body;
+  headers?: Record<string, string>;
+}
+
+export type HttpResponse = APIGatewayProxyStructuredResultV2;
+type Middleware = MiddlewareObj<APIGatewayProxyEventV2, HttpResponse>;
+
+/** No cache may keep an answer unless its route says so. */
+export function jsonResponse({ status, body, headers }: Answer): HttpResponse {
+  return {
+    statusCode: status,
+    headers: {
+      'content-type': 'application/json',
+      'cache-control': 'no-store',
+      'x-content-type-options': 'nosniff',
+      ...headers,
+    },
+    body: JSON.stringify(body),
+  };
+}
+
+function asProblem(error: unknown): Problem {
+  if (error instanceof Problem) return error;
+  if (error instanceof Refusal) return new Problem(error.code, error.message);
+  // Everything else goes on without the cache.
+  if (error instanceof CacheUnavailable) {
+    return new Problem('basket_unavailable', 'the basket cannot be reached; submitting and paying still work', {
+      'retry-after': '5',
+    });
+  }
+  // In both cases a write may have committed. Every request is safe to repeat, so that is the advice.
+  if (isPassingFault(error) || isConditionFailure(error)) {
+    return new Problem('try_again', 'the ledger is busy; send the same request again', { 'retry-after': '1' });
+  }
+  return new Problem('internal_error', 'the request failed on our side; it is safe to send the same request again');
+}
+
+/** Turns any error into a problem document. An unexpected one is logged, and its text stays inside. */
+export function problemResponses(logger: Logger): Middleware {
+  return {
+    onError(request) {
+      const { code, message, headers } = asProblem(request.error);
+      const status = PROBLEM_STATUS[code];
+      const route = request.event.routeKey;
+      // A refusal's detail may quote the request, so only its code is logged.
+      if (status < 500) logger.info('refused', { route, status, code });
+      else logger.error('failed', { route, status, code, error: request.error });
+      const body: ProblemView = {
+        type: 'about:blank',
+        title: String(STATUS_CODES[status]),
+        status,
+        code,
+        detail: message,
+      };
+      request.response = jsonResponse({
+        status,
+        body,
+        headers: { 'content-type': 'application/problem+json', ...headers },
+      });
+    },
+  };
+}
+
+export function answerLog(logger: Logger): Middleware {
+  return {
+    after: ({ event, response }) => logger.info('answered', { route: event.routeKey, status: response?.statusCode }),
+  };
+}

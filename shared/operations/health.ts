@@ -1,0 +1,71 @@
+import { formatAmount } from '../ledger/money.ts';
+import { queueDepth } from '../messaging/queue-depth.ts';
+import { systemClock } from '../runtime/clock.ts';
+import { readTransfer, UnreadableRecord } from '../store/records.ts';
+import { UNFINISHED_SHARDS, unfinishedPages } from '../store/unfinished.ts';
+import { keysIn } from './buckets.ts';
+import { clients } from './clients.ts';
+import type { Bank, Queues } from './stores.ts';
+
+export interface QueueHealth {
+  backlog: number;
+  deadLetters: number;
+}
+
+/** Its dead letters include failed stream batches. */
+export interface BankHealth extends QueueHealth {
+  /** Transfers from this bank that have not ended. */
+  unfinished: number;
+  /** By currency: what has been debited here, and not yet settled or refunded. */
+  inFlight: Record<string, string>;
+  /** True if it stopped counting at its limit. */
+  isLowerBound: boolean;
+}
+
+export async function queueHealthOf({ queueUrl, deadLetterQueueUrl }: Queues): Promise<QueueHealth> {
+  const sqs = clients.sqs();
+  const [queue, parked] = await Promise.all([queueDepth(sqs, queueUrl), queueDepth(sqs, deadLetterQueueUrl)]);
+  return { backlog: queue.waiting + queue.hidden, deadLetters: parked.waiting + parked.hidden };
+}
+
+export async function healthOf(bank: Bank, mostPagesPerShard = Number.POSITIVE_INFINITY): Promise<BankHealth> {
+  const [{ backlog, deadLetters }, batches, transfers] = await Promise.all([
+    queueHealthOf(bank),
+    keysIn(bank.failedBatchBucket),
+    unfinishedOf(bank, mostPagesPerShard),
+  ]);
+  return { backlog, deadLetters: deadLetters + batches.length, ...transfers };
+}
+
+async function unfinishedOf({ tableName }: Bank, mostPages: number): Promise<Omit<BankHealth, keyof QueueHealth>> {
+  const table = { dynamo: clients.dynamo(), name: tableName };
+  const sums = new Map<string, bigint>();
+  let [unfinished, isLowerBound] = [0, false];
+  const addShard = async (shard: number): Promise<void> => {
+    let pages = 0;
+    for await (const page of unfinishedPages(table, systemClock, shard)) {
+      if (++pages > mostPages) {
+        isLowerBound = true;
+        return;
+      }
+      unfinished += page.length;
+      for (const record of page) {
+        try {
+          const { state, terms } = readTransfer(record);
+          if (state === 'debited') sums.set(terms.currency, (sums.get(terms.currency) ?? 0n) + terms.amount);
+        } catch (error) {
+          // The audit reports it. The status must still show on a bad day.
+          if (!(error instanceof UnreadableRecord)) throw error;
+        }
+      }
+    }
+  };
+  await Promise.all(UNFINISHED_SHARDS.map(addShard));
+  return {
+    unfinished,
+    isLowerBound,
+    inFlight: Object.fromEntries(
+      [...sums].sort().map(([currency, units]) => [currency, formatAmount(units, currency)]),
+    ),
+  };
+}

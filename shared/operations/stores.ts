@@ -1,0 +1,79 @@
+import { CloudFormationClient, DescribeStacksCommand } from '@aws-sdk/client-cloudformation';
+import type { ZodType } from 'zod';
+import {
+  EventsOutputs,
+  LedgerOutputs,
+  ledgerStackName,
+  OperationsOutputs,
+  qualifiedName,
+  SubscribersOutputs,
+} from '../deployment.ts';
+import { PATIENT_CLIENT_OPTIONS } from '../runtime/client-options.ts';
+import { Failure } from '../runtime/failure.ts';
+
+export interface Queues {
+  name: string;
+  queueUrl: string;
+  deadLetterQueueUrl: string;
+}
+
+export interface Bank extends Queues {
+  tableName: string;
+  failedBatchBucket: string;
+}
+
+/** Where one stage keeps its records and messages. */
+export interface Stores {
+  stage: string;
+  banks: Bank[];
+  subscribers: Queues[];
+  topicArn: string;
+  reportTableName: string;
+  auditLogTableName: string;
+  webhook?: { secretArn: string; tableName: string };
+}
+
+/** With whatever credentials and Region the environment gives. */
+export async function outputsOf<Outputs>(stage: string, stack: string, schema: ZodType<Outputs>): Promise<Outputs> {
+  const StackName = qualifiedName(stage, stack);
+  const { Stacks: [found] = [] } = await new CloudFormationClient(PATIENT_CLIENT_OPTIONS)
+    .send(new DescribeStacksCommand({ StackName }))
+    .catch((error: Error) => {
+      throw new Failure(`Cannot read the stack ${StackName}: ${error.message}`);
+    });
+  const outputs = schema.safeParse(
+    Object.fromEntries(found?.Outputs?.map((each) => [each.OutputKey, each.OutputValue]) ?? []),
+  );
+  if (!outputs.success) throw new Failure(`The stack ${StackName} is not fully deployed: it is ${found?.StackStatus}.`);
+  return outputs.data;
+}
+
+export async function discoverStores(stage: string, bankNames: string[]): Promise<Stores> {
+  async function bank(name: string): Promise<Bank> {
+    const outputs = await outputsOf(stage, ledgerStackName(name), LedgerOutputs);
+    return {
+      name,
+      tableName: outputs.TableName,
+      queueUrl: outputs.QueueUrl,
+      deadLetterQueueUrl: outputs.DeadLetterQueueUrl,
+      failedBatchBucket: outputs.FailedBatchBucket,
+    };
+  }
+
+  const [operations, events, subscribers, banks] = await Promise.all([
+    outputsOf(stage, 'operations', OperationsOutputs),
+    outputsOf(stage, 'events', EventsOutputs),
+    outputsOf(stage, 'subscribers', SubscribersOutputs),
+    Promise.all(bankNames.map(bank)),
+  ]);
+  const { WebhookSecretArn: secretArn, WebhookTableName: tableName } = subscribers;
+  return {
+    stage,
+    banks,
+    subscribers: JSON.parse(subscribers.Subscribers),
+    topicArn: events.TopicArn,
+    reportTableName: events.ReportTableName,
+    auditLogTableName: operations.AuditLogTableName,
+    webhook: secretArn && tableName ? { secretArn, tableName } : undefined,
+  };
+}

@@ -1,0 +1,184 @@
+import { randomUUID } from 'node:crypto';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { subscriberNamed } from '../../cli/deployment.ts';
+import { setServing } from '../../cli/sandbox/valkey.ts';
+import { park } from '../../shared/consumer/park.ts';
+import { transferEvent } from '../../shared/events/transfer-event.ts';
+import { createSqs } from '../../shared/runtime/sqs.ts';
+import { executablePath, expectUsable, openTab, PHONE } from '../support/browser.ts';
+import { aTransfer, someTerms } from '../support/builders.ts';
+import { away, deployment, home, operator, signUp, unique } from '../support/customers.ts';
+import { eventually, expectProblem } from '../support/http-user.ts';
+import { pause } from '../support/outages.ts';
+
+const HOSTILE = '<img src=x onerror=alert(1)> \u202eRent';
+const TRANSFERS = '**/v1/accounts/*/transfers';
+const shows = (page, text) => page.getByText(text).first().waitFor();
+const button = (page, name) => page.getByRole('button', { name, exact: true });
+
+async function customerAt(options) {
+  const user = await signUp();
+  const [from, to] = [await user.open({ funds: '1500' }), await user.open({ bank: away })];
+  const page = await openTab(deployment.url, { accessToken: user.accessToken, ...options });
+  async function fillIn(amount, reference = '') {
+    await page.goto(`/accounts/${from}`);
+    await page.getByLabel('To account').fill(to);
+    await page.getByLabel('Amount in EUR').fill(amount);
+    await page.getByLabel('Reference').fill(reference);
+  }
+  return { user, from, to, page, fillIn };
+}
+
+describe.runIf(executablePath)('in Chromium', () => {
+  it.runIf(deployment.userPoolId)(
+    'a user signs in with a password and PKCE, lands on the deep link, and signs out',
+    async () => {
+      const [{ name }, page] = [await signUp(), await openTab(deployment.url)];
+      await page.goto('/?code=planted&state=guess');
+      await shows(page, 'That sign-in was not started here');
+      await expectUsable(page, 'sign-in');
+
+      await page.goto('/basket');
+      await button(page, 'Sign in with your password').click();
+      await page.locator('[name=username]').fill(name);
+      expect(new URL(page.url()).searchParams.get('code_challenge_method')).toBe('S256');
+      await page.locator('[name=password]').fill('Sandbox-only-1');
+      await page.keyboard.press('Enter');
+      await shows(page, 'The basket is empty');
+      expect(page.url()).toBe(`${deployment.url}/basket`);
+      await page.goto('/operations');
+      await shows(page, 'This page is for operators');
+
+      await button(page, 'Sign out').click();
+      await button(page, 'Sign in with your password').waitFor();
+      expect(await page.evaluate(() => JSON.stringify(sessionStorage))).not.toContain('accessToken');
+    },
+  );
+
+  it('by keyboard alone, a customer opens an account, pays, and watches the timeline; text stays text', async () => {
+    const user = await signUp();
+    const [id, to] = [unique(`${home}-k`), await operator.open({ bank: away })];
+    const page = await openTab(deployment.url, { accessToken: user.accessToken });
+    async function type(...fields) {
+      for (const text of fields) await page.keyboard.press('Tab').then(() => page.keyboard.insertText(text));
+      await page.keyboard.press('Enter');
+    }
+    await page.goto('/');
+    await shows(page, 'You have no account yet');
+    await type(id, 'eur', HOSTILE);
+    await operator.payAndWait(`${home}-treasury-eur`, { to: id, amount: '1234.5' });
+    await page.locator('.figure').getByText('234.50').waitFor();
+
+    const resume = await pause(`${away}-teller`);
+    await type(to, '12,3', HOSTILE);
+    await shows(page, "Waiting for the payee's bank");
+    await expectUsable(page, 'timeline');
+    await resume();
+    await shows(page, 'The payee has the money');
+
+    await page.goBack();
+    await page.getByRole('region', { name: 'Transfers' }).getByText(HOSTILE.replace('\u202e', '\\u{202e}')).waitFor();
+    await shows(page, '3. debit');
+    expect([await page.locator('img').count(), await user.balance(id)]).toEqual([0, '1222.20']);
+    await expectUsable(page, 'account');
+  });
+
+  it('a double click pays once, and so does a reload when the answer was lost', async () => {
+    const { user, from, page, fillIn } = await customerAt();
+    await fillIn('1');
+    await button(page, 'Pay').evaluate((pay) => [pay.click(), pay.click()]);
+    await shows(page, 'The payee has the money');
+    await page.reload();
+
+    await fillIn('20');
+    await page.route(TRANSFERS, (route) => route.fetch().then(() => route.abort()), { times: 1 });
+    await button(page, 'Pay').click();
+    await shows(page, 'Giro did not answer');
+    await page.reload();
+    await shows(page, 'may have gone through');
+    await expectUsable(page, 'in-doubt');
+    await button(page, 'Finish this payment').click();
+    await shows(page, 'The payee has the money');
+    expect(await user.balance(from)).toBe('1479.00');
+  });
+
+  it('on a phone, a refusal names its cause, the basket is paid, and a failure or an ended session says so', async () => {
+    const { user, to, page, fillIn } = await customerAt(PHONE);
+    await fillIn('1,250');
+    await button(page, 'Pay').click();
+    await shows(page, 'Amount: must be a positive decimal');
+    await page.getByLabel('Amount in EUR').fill('7');
+    await expectUsable(page, 'phone-account');
+    await button(page, 'Add to basket').click();
+    await button(page, 'Make 1 payment').waitFor();
+    await expectUsable(page, 'phone-basket');
+    await button(page, 'Make 1 payment').dblclick();
+    await shows(page, 'The basket is empty');
+    await eventually(async () => expect(await user.balance(to)).toBe('7.00'));
+
+    const waiting = [];
+    await page.route('**/v1/accounts?*', (route) => waiting.push(route));
+    const answerWith = (response) => eventually(() => waiting.shift().fulfill(response));
+    await page.getByRole('link', { name: 'Accounts' }).click();
+    await shows(page, 'Loading…');
+    await answerWith({ status: 502, body: '<html>' });
+    await shows(page, 'Giro could not answer (502)');
+    await expectUsable(page, 'phone-error');
+    await answerWith({ status: 401, json: { message: 'Unauthorized' } });
+    await shows(page, 'Your session has ended');
+  });
+
+  it('an operator pauses a bank, sends a burst, and sees the money wait and then settle', async () => {
+    await (await pause(`${away}-teller`))();
+    onTestFinished(() => setServing(deployment.cacheUrl, true));
+    const page = await openTab(deployment.url);
+    const bank = (name) => page.getByRole('listitem', { name });
+    await page.goto('/');
+    await button(page, 'Be operator').click();
+    await button(page, `Pause ${away}`).click();
+    await button(page, `${away} is paused: resume`).waitFor();
+    await button(page, 'Send a burst').click();
+    await bank(home)
+      .getByText(/^30\.00.EUR$/)
+      .waitFor();
+    await bank(away)
+      .getByText(/[3-9]\d steps waiting/)
+      .waitFor();
+    await page.getByRole('region', { name: 'Busiest' }).getByText(`${home}-treasury-eur`).waitFor();
+    await expectUsable(page, 'operations');
+
+    await button(page, 'Stop the cache').click();
+    await shows(page, 'Not known while the cache is unavailable');
+    await page.setViewportSize(PHONE.viewport);
+    await expectUsable(page, 'phone-operations');
+    await button(page, `${away} is paused: resume`).click();
+    await bank(home).getByText('0 unfinished', { exact: true }).waitFor();
+    await button(page, 'The cache is stopped: start').click();
+    await button(page, 'Stop the cache').waitFor();
+  });
+
+  it('an operator inspects a dead letter and redrives it', async () => {
+    const event = transferEvent(aTransfer(someTerms({ key: randomUUID() }), { reference: HOSTILE }), 'sandbox');
+    const letter = { messageId: randomUUID(), body: JSON.stringify(event), reason: unique('<b>Because ') };
+    await park(createSqs(), subscriberNamed(deployment, 'webhook').deadLetterQueueUrl, letter);
+    const page = await openTab(deployment.url, { accessToken: operator.accessToken });
+    await page.goto('/operations');
+    await button(page, 'Inspect').click();
+    await page.getByText(letter.reason).click();
+    await shows(page, event.id);
+    await expectUsable(page, 'dead-letter');
+    await button(page, 'Redrive').click();
+    await shows(page, 'Sent back to webhook');
+    await eventually(async () => expect(await (await fetch(deployment.inboxUrl)).text()).toContain(event.id));
+  });
+});
+
+it("the operators' routes refuse a customer, and the sandbox's controls another site", async () => {
+  const customer = await signUp();
+  const redrive = ['POST', '/dead-letters/none/redrive', { queue: 'webhook' }];
+  for (const request of [['GET', '/overview'], ['GET', '/dead-letters'], redrive])
+    expectProblem(await customer.call(...request), 403, 'forbidden');
+  expectProblem(await operator.call(...redrive), 404, 'not_found');
+  const request = { method: 'POST', headers: { origin: 'https://example.com' }, body: '{"action":"look"}' };
+  expect((await fetch(`${deployment.url}/_sandbox/controls`, request)).status).toBe(403);
+});

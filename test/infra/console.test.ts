@@ -1,0 +1,38 @@
+import { gzipSync } from 'node:zlib';
+import { describe, expect, it } from 'vitest';
+import { buildSite } from '../../infra/site.ts';
+import { synthesize } from '../support/synth.ts';
+
+const textOf = (mode) =>
+  buildSite(mode)
+    .parts.flatMap(({ files }) => Object.values(files))
+    .join('\n');
+
+describe('the build for AWS', () => {
+  it('is under 100 KB gzipped', () => {
+    expect(gzipSync(textOf('production')).length).toBeLessThan(100_000);
+  });
+
+  it.each([/sandbox/i, /alice/, /burst/])("has nothing of the sandbox's: %s", (word) => {
+    expect([word.test(textOf('sandbox')), word.test(textOf('production'))]).toEqual([true, false]);
+  });
+});
+
+describe('on AWS', () => {
+  const { ofType } = synthesize();
+
+  it('the console signs in by code alone, with no secret, and comes back only to the distribution', () => {
+    const [{ Properties: client }] = ofType('Cognito::UserPoolClient');
+    expect(client).toMatchObject({ AllowedOAuthFlows: ['code'], AllowedOAuthScopes: ['openid'] });
+    expect([client.GenerateSecret, JSON.stringify(client.CallbackURLs)]).toEqual([
+      undefined,
+      expect.stringMatching(/^\[\{"Fn::Join":.*"https:\/\/".*Distribution.*"\/"\]\]\}\]$/),
+    ]);
+  });
+
+  it('the page that is uploaded is that build, and may call only itself and the token endpoint', () => {
+    const page = ofType('CloudFront::ResponseHeadersPolicy').find(({ id }) => id.includes('PageHeaders'));
+    expect(JSON.stringify(page)).toMatch(/connect-src 'self' https:\/\/giro-.*amazoncognito.com\/oauth2\/token; /);
+    expect(JSON.stringify(page)).toContain(buildSite('production').preloadHints);
+  });
+});

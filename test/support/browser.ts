@@ -1,0 +1,64 @@
+import { existsSync, mkdirSync } from 'node:fs';
+import { join } from 'node:path';
+import axe from 'axe-core';
+import { chromium } from 'playwright-core';
+import { afterAll, expect, onTestFinished } from 'vitest';
+import { sandboxPath } from '../../cli/sandbox/paths.ts';
+
+const USUAL_PLACES = [
+  '/usr/bin/chromium',
+  '/usr/bin/google-chrome',
+  '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  chromium.executablePath(),
+];
+
+/** `.ci/run` sets the variable, so that there a missing browser fails and is not skipped. */
+export const executablePath = process.env.CHROMIUM_PATH || USUAL_PLACES.find(existsSync);
+
+let browser;
+afterAll(() => browser?.close());
+
+export const PHONE = { viewport: { width: 360, height: 740 }, isMobile: true, hasTouch: true };
+
+/** A tab of its own, which fails the test on any script error or breach of the content policy. */
+export async function openTab(baseURL, { accessToken, ...options } = {}) {
+  // No name resolves, so the browser can reach nothing but the sandbox.
+  browser ??= await chromium.launch({
+    executablePath,
+    args: ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  });
+  const context = await browser.newContext({ baseURL, viewport: { width: 1180, height: 800 }, ...options });
+  context.setDefaultTimeout(120_000);
+  const page = await context.newPage();
+  const errors = [];
+  page.on('pageerror', (error) => errors.push(error.message));
+  page.on('console', (message) => /Content Security Policy/.test(message.text()) && errors.push(message.text()));
+  onTestFinished(async () => {
+    await context.close();
+    expect(errors).toEqual([]);
+  });
+  if (accessToken) {
+    await page.goto('/settings.json');
+    await page.evaluate((session) => sessionStorage.setItem('session', session), JSON.stringify({ accessToken }));
+  }
+  return page;
+}
+
+/** In both colour schemes: axe finds nothing, and nothing is wider than the screen. It leaves screenshots to look at. */
+export async function expectUsable(page, name) {
+  const folder = join(sandboxPath('..', '..'), 'screenshots');
+  mkdirSync(folder, { recursive: true });
+  await page.evaluate(axe.source);
+  for (const colorScheme of ['dark', 'light']) {
+    await page.emulateMedia({ colorScheme });
+    const { violations, passes } = await page.evaluate(() => window.axe.run());
+    expect(
+      violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${name}, ${colorScheme}: ${id} ${html}`)),
+    ).toEqual([]);
+    expect(passes.map(({ id }) => id)).toContain('color-contrast');
+    await page.screenshot({ path: join(folder, `${name}-${colorScheme}.png`), fullPage: true });
+  }
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(
+    page.viewportSize().width,
+  );
+}

@@ -1,0 +1,227 @@
+import { mkdtempSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { parse } from 'csv-parse/sync';
+import fc from 'fast-check';
+import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { ApiClient } from '../../cli/api-client.ts';
+import { PatientClient } from '../../cli/patient-client.ts';
+import { readAmount } from '../../cli/payment-files/amount.ts';
+import { readPayments } from '../../cli/payment-files/payment-file.ts';
+import { idempotencyKeyOf } from '../../cli/payment-files/row-id.ts';
+import { statementCsv } from '../../cli/payment-files/statement.ts';
+import { LARGEST_FILE_BYTES, MOST_LINES, readText } from '../../cli/payment-files/table.ts';
+import { listen } from '../../cli/sandbox/ports.ts';
+import { formatAmount } from '../../shared/ledger/money.ts';
+
+const HEADER = 'id,from,to,amount,currency,reference';
+const rowsOf = (text, options) => {
+  const { payments, problems } = readPayments(text, options);
+  expect(problems).toEqual([]);
+  return payments.map(({ line, ...row }) => row);
+};
+const problemsIn = (text) => readPayments(text).problems.map(({ line, cause }) => `${line}: ${cause}`);
+const CLEAN = [
+  { id: '1', from: 'north-a', to: 'south-b', amount: '1234.50', currency: 'EUR', reference: 'Rent, "Žižkov"' },
+  { id: '2', from: 'north-a', to: 'south-b', amount: '7.00', currency: 'EUR', reference: '' },
+];
+
+describe('a file as it is really saved', () => {
+  it.each([
+    ['commas', `${HEADER}\n1,north-a,south-b,1234.50,EUR,"Rent, ""Žižkov"""\n2,north-a,south-b,7,EUR,\n`],
+    [
+      'semicolons, CRLF and decimal commas',
+      'sep=;\r\nid;from;to;amount;currency;reference\r\n1;north-a;south-b;1.234,50;EUR;"Rent, ""Žižkov"""\r\n2;north-a;south-b;7,00;EUR',
+    ],
+    [
+      'tabs and bare CRs',
+      'id\tfrom\tto\tamount\tcurrency\treference\r1\tnorth-a\tsouth-b\t1\u202f234,5 €\tEUR\t"Rent, ""Žižkov"""\r2\tnorth-a\tsouth-b\t7\tEUR\t\r',
+    ],
+    [
+      'a title, blank rows, spaces and another order',
+      '"Payroll, 5" wide\n\n,,,\n Reference , TO,Note,From,Amount ,currency,ID,\n "Rent, ""Žižkov""" , South-B,x,north-a,"1,234.50",eur,1.0,\n,,,,,,,\n\n,south-b,,north-a, €7.00 ,EUR,2,\n',
+    ],
+  ])("with %s gives the clean file's rows", (_, text) => {
+    expect(rowsOf(text)).toEqual(CLEAN);
+  });
+
+  it('with other columns, no currency and no banks is read through options', () => {
+    const text = '"no";"payer";"bank";"payee";"amount"\r\n9;1;"YZ";"871";2452.00\r\n';
+    const options = {
+      column: ['id=no', 'from=payer', 'to=bank+payee'],
+      currency: 'czk',
+      fromBank: 'north',
+      toBank: 'south',
+    };
+    expect(rowsOf(text, options)).toEqual([
+      { id: '9', from: 'north-1', to: 'south-yz-871', amount: '2452.00', currency: 'CZK', reference: '' },
+    ]);
+  });
+
+  it.each(['one\ntwo', 'one\r\ntwo', '{"a": [1, 2]}', 'ʤ;\t|x'])('keeps the reference %j', (reference) => {
+    expect(rowsOf(`${HEADER}\n1,north-a,south-b,1,EUR,"${reference.replaceAll('"', '""')}"`)[0].reference).toBe(
+      reference,
+    );
+  });
+});
+
+describe('a bad row', () => {
+  it.each([
+    [',north-a,south-b,1,EUR,', 'it has no id'],
+    ['01,north-a,south-b,1,EUR,', 'the id "01" is also on line 3'],
+    ['1.23457E+11,north-a,south-b,1,EUR,', 'a rounded number'],
+    ['02-Jan,north-a,south-b,1,EUR,', 'a date'],
+    ['2,alice,south-b,1,EUR,', '--from-bank'],
+    ['2,north-a,north-a,1,EUR,', 'would pay itself'],
+    ['2,north-a,south-b,1,EURO,', 'not an ISO 4217 code'],
+    ['2,north-a,south-b,"1,250",EUR,', '1250 with --decimal point, and 1.25 with --decimal comma'],
+    ['2,north-a,south-b,1,EUR,Rent, May', 'it has 7 cells'],
+    [`2,north-a,south-b,1,EUR,${'x'.repeat(141)}`, 'at most 140 characters'],
+    ['Total,,,8.00,,', 'currency'],
+  ])('%s is named by its line: %s', (row, cause) => {
+    const [problem, ...others] = problemsIn(
+      `Title\r\n${HEADER}\r\n1,north-a,south-b,1,EUR,"two\r\nlines"\r\n\r\n${row}\r\n`,
+    );
+    expect([problem.slice(0, 2), problem, others]).toEqual(['6:', expect.stringContaining(cause), []]);
+  });
+
+  it('is one whose amount an unquoted comma has cut short', () => {
+    expect(problemsIn('id,from,to,currency,amount,reference\n1,north-a,south-b,EUR,12,30,')).toEqual([
+      expect.stringContaining('may be "12,30"'),
+    ]);
+  });
+
+  it.each([
+    [`${HEADER}\n1,north-a,south-b,1,EUR,"Rent\n2,north-a,south-b,1,EUR,"x"`, /^Line 2: a quote is out of place/],
+    ['id,from,payee,amount,currency\n', /no column "to". Line 1 has: id, from, payee.*--column to=NAME/],
+    [`${HEADER},Amount\n`, /has "amount" twice/],
+    [HEADER, /no rows/],
+  ])('or header stops the file: %j', (text, cause) => {
+    expect(() => readPayments(text)).toThrow(cause);
+  });
+});
+
+describe('an amount', () => {
+  it.each([
+    ['1,250', 'EUR', 'point', '1250.00'],
+    ['1,250', 'EUR', 'comma', '1.25'],
+    ['1.250', 'KWD', 'point', '1.250'],
+    ['0.250', 'KWD', undefined, '0.250'],
+    ['1,250,000', 'JPY', undefined, '1250000'],
+    ['1200.00', 'JPY', undefined, '1200'],
+    ['12,34,567.8', 'INR', undefined, '1234567.80'],
+    ["CHF 1'234.50", 'CHF', undefined, '1234.50'],
+    ['.5', 'EUR', undefined, '0.50'],
+  ])('%s %s with the mark %s is %s', (cell, currency, mark, amount) => {
+    expect(readAmount(cell, currency, mark)).toBe(amount);
+  });
+
+  it.each([
+    '',
+    '+',
+    '0',
+    '-5',
+    '(5)',
+    '1.250',
+    '12.345',
+    '1234.567',
+    '1,23,4',
+    '1.2.3',
+    '1 2',
+    '1e3',
+    '$5',
+    '5%',
+    'NaN',
+    '9'.repeat(19),
+  ])('%j is refused', (cell) => {
+    expect(() => readAmount(cell, 'EUR')).toThrow(/amount/);
+  });
+
+  it('is never misread, however a locale writes it', () => {
+    const locales = fc.constantFrom('en-US', 'de-DE', 'fr-FR', 'cs-CZ', 'de-CH', 'en-IN');
+    fc.assert(
+      fc.property(
+        fc.bigInt(1n, 10n ** 12n),
+        fc.constantFrom('EUR', 'JPY', 'KWD'),
+        locales,
+        (units, currency, locale) => {
+          const exact = formatAmount(units, currency);
+          const written = new Intl.NumberFormat(locale, { maximumFractionDigits: 3 }).format(exact);
+          if (/^[1-9]\d{0,2}[.,]\d{3}$/.test(written)) expect(() => readAmount(written, currency)).toThrow('--decimal');
+          else expect(readAmount(written, currency)).toBe(exact);
+        },
+      ),
+    );
+  });
+});
+
+it("a row's key never changes, or an upgrade would pay an old file again", () => {
+  expect(idempotencyKeyOf(' January', '007')).toMatchInlineSnapshot(`"import 11e130e43af6c5808b26503968f0e12f"`);
+  expect(
+    new Set(
+      [
+        ['a', 'b c'],
+        ['a b', 'c'],
+        ['a', 'B C'],
+      ].map((pair) => idempotencyKeyOf(...pair)),
+    ).size,
+  ).toBe(3);
+});
+
+describe('bytes', () => {
+  const folder = mkdtempSync(join(tmpdir(), 'giro-bytes-'));
+  afterAll(() => rmSync(folder, { recursive: true }));
+  const path = join(folder, 'file.csv');
+  const read = (bytes, encoding = 'utf-8') => writeFileSync(path, bytes) ?? readText(path, encoding);
+
+  it('are UTF-8, with or without a mark, unless an encoding is named', async () => {
+    const [western, wide] = [Buffer.of(0x80, 0x8a), Buffer.from('\ufeff€Š', 'utf16le')];
+    expect([await read('\ufeff€Š'), await read(western, 'windows-1252'), await read(wide, 'utf-16')]).toEqual(
+      Array(3).fill('€Š'),
+    );
+    for (const bytes of [western, wide]) await expect(read(bytes)).rejects.toThrow('--encoding');
+  });
+
+  it('and rows have a limit', async () => {
+    truncateSync(path, LARGEST_FILE_BYTES + 1);
+    await expect(readText(path, 'utf-8')).rejects.toThrow('over 50 MB');
+    expect(() => readPayments(HEADER + '\nx'.repeat(MOST_LINES))).toThrow('more than 250000 lines');
+  });
+});
+
+it('a long job waits out 429s, repeats after a 503, and signs in again after a 401', async () => {
+  const [statuses, seen] = [[429, 503, 401, 429, 200, 422], []];
+  const server = createServer(({ headers }, response) => {
+    seen.push(headers.authorization.at(-1));
+    response.writeHead(statuses.shift(), { 'retry-after': '0.01' }).end('{}');
+  });
+  onTestFinished(() => void server.close().closeAllConnections());
+  const url = await listen(server, 0);
+  let tokens = 0;
+  const client = new PatientClient(async () => new ApiClient(url, `${++tokens}`));
+  expect([await client.call('getCaller'), seen.join('')]).toEqual([{}, '11122']);
+  await expect(client.call('getCaller')).rejects.toMatchObject({ status: 422 });
+});
+
+describe.each([
+  ['point', ',', '-1.50'],
+  ['comma', ';', '-1,50'],
+])('a statement with a decimal %s', (mark, delimiter, amount) => {
+  const csvOf = (reference) => statementCsv([{ version: 1, amount: '-1.50', balance: '-1.50', reference }], mark);
+
+  it.each(['=1+1', '+1', '-1', '@x', ' =1', '\t=1', '\r=1', '＝1', 'a;=1', 'a,=1', 'a\n=1', 'a;"=1'])(
+    'has no formula for %j, whichever delimiter is expected',
+    (reference) => {
+      const [line] = parse(csvOf(reference), { columns: true, bom: true, delimiter });
+      expect([line.amount, line.reference.replaceAll("'", '')]).toEqual([amount, reference]);
+      expect(line.reference).not.toMatch(new RegExp(`(^|[${delimiter === ',' ? ';' : ','}\\t\\r\\n])[\\s"]*[=+@＝-]`));
+    },
+  );
+
+  it('leaves a harmless reference as it is', () => {
+    expect(parse(csvOf('Rent - May; flat 2'), { columns: true, bom: true, delimiter })[0].reference).toBe(
+      'Rent - May; flat 2',
+    );
+  });
+});

@@ -1,0 +1,79 @@
+import type { JSX } from 'preact';
+import type { Caller } from '../shared/ledger/access.ts';
+import { api } from './api.ts';
+import { AccountPage } from './customer/account.tsx';
+import { AccountsPage } from './customer/accounts.tsx';
+import { BasketPage } from './customer/basket.tsx';
+import { TransferPage } from './customer/timeline.tsx';
+import { path } from './navigation.ts';
+import { signOut } from './oauth.ts';
+import { OperationsPage } from './operator/operations.tsx';
+import { type Children, Link, Page, UserText } from './parts/layout.tsx';
+import { Loaded } from './parts/states.tsx';
+import { session, userNameIn } from './session.ts';
+import { SignInPage } from './sign-in.tsx';
+import { useStore } from './store.ts';
+import { useResource } from './use-resource.ts';
+
+export function App({ signInFailure }: { signInFailure?: Error }): JSX.Element {
+  const { accessToken, hasExpired } = useStore(session);
+  if (accessToken) return <SignedIn key={accessToken} accessToken={accessToken} />;
+  return (
+    <>
+      <Header />
+      <SignInPage failure={hasExpired ? new Error('Your session has ended. Sign in again to go on.') : signInFailure} />
+    </>
+  );
+}
+
+function Header({ children }: Children): JSX.Element {
+  return (
+    <header>
+      <strong>Giro</strong>
+      {children}
+    </header>
+  );
+}
+
+function SignedIn({ accessToken }: { accessToken: string }): JSX.Element {
+  const caller = useResource(() => api('GET /v1/me'));
+  const here = useStore(path);
+  return (
+    <>
+      <Header>
+        <nav aria-label="Main">
+          <Link to="/">Accounts</Link>
+          <Link to="/basket">Basket</Link>
+          {caller.data?.isOperator && <Link to="/operations">Operations</Link>}
+        </nav>
+        <span class="who">
+          <UserText text={userNameIn(accessToken)} />
+          <button type="button" onClick={signOut}>
+            Sign out
+          </button>
+        </span>
+      </Header>
+      {caller.data ? (
+        <Routed key={here} here={here} caller={caller.data} />
+      ) : (
+        <Page title="Signing in">
+          <Loaded from={caller}>{() => null}</Loaded>
+        </Page>
+      )}
+    </>
+  );
+}
+
+function Routed({ here, caller }: { here: string; caller: Caller }): JSX.Element {
+  const [, section, id] = /^\/(\w*)(?:\/([a-z0-9-]+))?\/?$/.exec(here) ?? [];
+  if (section === '') return <AccountsPage />;
+  if (section === 'accounts' && id) return <AccountPage id={id} caller={caller} />;
+  if (section === 'transfers' && id) return <TransferPage id={id} />;
+  if (section === 'basket') return <BasketPage />;
+  if (section === 'operations' && caller.isOperator) return <OperationsPage />;
+  return (
+    <Page title="No such page">
+      <p>{section === 'operations' ? 'This page is for operators.' : 'Nothing is at this address.'}</p>
+    </Page>
+  );
+}

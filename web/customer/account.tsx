@@ -1,0 +1,101 @@
+import type { JSX } from 'preact';
+import type { AccountView, EntryView, TransferView } from '../../shared/http/schemas.ts';
+import type { Caller } from '../../shared/ledger/access.ts';
+import { api } from '../api.ts';
+import { dateAndTime, money, words } from '../format.ts';
+import { Badge, Card, Link, Page, UserText } from '../parts/layout.tsx';
+import { Loaded, Paged } from '../parts/states.tsx';
+import { useResource } from '../use-resource.ts';
+import { PayForm } from './pay-form.tsx';
+
+export function AccountPage({ id, caller }: { id: string; caller: Caller }): JSX.Element {
+  // Someone who has just paid expects to see it, so this skips the cache.
+  const account = useResource(
+    () => api('GET /v1/accounts/{id}', { id, query: { consistency: 'strong' } }),
+    () => 2000,
+  );
+  return (
+    <Page title={id}>
+      <Loaded from={account}>{(data) => <Details account={data} caller={caller} />}</Loaded>
+    </Page>
+  );
+}
+
+function Details({ account, caller }: { account: AccountView; caller: Caller }): JSX.Element {
+  const { id, name, balance, currency, status, version } = account;
+  return (
+    <>
+      <p class="figure">
+        <b>{money(balance, currency)}</b> {status !== 'open' && <Badge word={status} />}
+        <small>
+          <UserText text={name} />
+        </small>
+      </p>
+      <div class="columns">
+        <PayForm account={account} caller={caller} />
+        <Card title="Transfers">
+          <Paged
+            load={(query) => api('GET /v1/accounts/{id}/transfers', { id, query })}
+            everyMs={2000}
+            empty="None yet. A new one takes a moment to show."
+          >
+            {(transfer) => <TransferRow key={transfer.id} transfer={transfer} accountId={id} />}
+          </Paged>
+        </Card>
+        <Card title="Entries">
+          <Paged
+            load={(query) => api('GET /v1/accounts/{id}/entries', { id, query })}
+            everyMs={30_000}
+            version={version}
+            empty="None yet."
+          >
+            {(entry) => <EntryRow key={entry.version} entry={entry} currency={currency} />}
+          </Paged>
+        </Card>
+      </div>
+    </>
+  );
+}
+
+function TransferRow({ transfer, accountId }: { transfer: TransferView; accountId: string }): JSX.Element {
+  const { id, from, to, amount, currency, state, reason, reference, history } = transfer;
+  return (
+    <li>
+      <span>
+        <Link to={`/transfers/${id}`}>{from === accountId ? `To ${to}` : `From ${from}`}</Link>
+        <small>
+          <UserText text={reference} />
+        </small>
+        <small>{dateAndTime(String(history[0]?.at))}</small>
+      </span>
+      <span class="end">
+        <b>{money(amount, currency)}</b>
+        <small>
+          <Badge word={state} /> {reason && words(reason)}
+        </small>
+      </span>
+    </li>
+  );
+}
+
+function EntryRow({
+  entry: { version, kind, amount, balance, at, transferId },
+  currency,
+}: {
+  entry: EntryView;
+  currency: string;
+}): JSX.Element {
+  const label = `${version}. ${kind}`;
+  return (
+    <li>
+      <span>
+        {transferId ? <Link to={`/transfers/${transferId}`}>{label}</Link> : label}
+        <small>{dateAndTime(at)}</small>
+      </span>
+      <span class="end">
+        <b>{money(amount, currency)}</b>
+        <small>balance {money(balance, currency)}</small>
+      </span>
+    </li>
+  );
+}

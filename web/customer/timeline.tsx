@@ -1,0 +1,69 @@
+import type { JSX } from 'preact';
+import type { TransferView } from '../../shared/http/schemas.ts';
+import { api } from '../api.ts';
+import { dateAndTime, money, words } from '../format.ts';
+import { Badge, Card, Link, Page, UserText } from '../parts/layout.tsx';
+import { Loaded } from '../parts/states.tsx';
+import { useResource } from '../use-resource.ts';
+
+const MEANING: Record<TransferView['state'], string> = {
+  accepted: 'The order is stored. No money has moved.',
+  debited: 'The money has left the payer, and is in flight.',
+  settled: 'The payee has the money.',
+  rejected: 'No money has moved',
+  refunded: "The payee's bank declined it, and the payer has it back",
+};
+
+const AWAITED: Partial<typeof MEANING> = {
+  accepted: "Waiting for the payer's bank…",
+  debited: "Waiting for the payee's bank to answer…",
+};
+
+/** Quick at first, since most transfers end within a second or two. */
+function pauseMs({ state, history }: TransferView): number | undefined {
+  if (AWAITED[state] === undefined) return undefined;
+  return Date.now() - Date.parse(String(history[0]?.at)) < 10_000 ? 300 : 1500;
+}
+
+export function TransferPage({ id }: { id: string }): JSX.Element {
+  const transfer = useResource(() => api('GET /v1/transfers/{id}', { id }), pauseMs);
+  return (
+    <Page title="Transfer">
+      <Loaded from={transfer}>{(data) => <Timeline transfer={data} />}</Loaded>
+    </Page>
+  );
+}
+
+function Timeline({ transfer }: { transfer: TransferView }): JSX.Element {
+  const { id, from, to, amount, currency, reference, state, reason, history } = transfer;
+  return (
+    <>
+      <p class="figure">
+        <b>{money(amount, currency)}</b>
+        <small>
+          From <Link to={`/accounts/${from}`}>{from}</Link> to {to}
+        </small>
+        <small>
+          <UserText text={reference} />
+        </small>
+      </p>
+      <Card title="Timeline">
+        <ol class="timeline" aria-live="polite">
+          {history.map((step) => (
+            <li key={step.state}>
+              <Badge word={step.state} /> {MEANING[step.state]}
+              {step.state === state && reason && `: ${words(reason)}.`}
+              <small>{dateAndTime(step.at)}</small>
+            </li>
+          ))}
+          {AWAITED[state] && (
+            <li key={`after ${state}`} class="awaited">
+              {AWAITED[state]}
+            </li>
+          )}
+        </ol>
+        <small>{id}</small>
+      </Card>
+    </>
+  );
+}

@@ -1,0 +1,6 @@
+import { render } from 'preact';
+import { App } from './app.tsx';
+import { finishSignIn } from './oauth.ts';
+
+const failure = await finishSignIn().catch((error: Error) => error);
+render(<App signInFailure={failure} />, document.getElementById('app') as HTMLElement);

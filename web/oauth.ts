@@ -1,0 +1,87 @@
+// The authorization-code flow with PKCE (RFC 7636).
+import { CONSOLE_SETTINGS_FILE, type ConsoleSettings } from '../shared/http/console-settings.ts';
+import { navigate } from './navigation.ts';
+import { session } from './session.ts';
+import { tabStorage } from './store.ts';
+
+type SignIn = NonNullable<ConsoleSettings['signIn']>;
+
+interface Attempt {
+  signIn: SignIn;
+  state: string;
+  verifier: string;
+  returnTo: string;
+}
+
+const HOME = `${location.origin}/`;
+
+const base64Url = (bytes: Uint8Array): string =>
+  btoa(String.fromCharCode(...bytes))
+    .replaceAll('+', '-')
+    .replaceAll('/', '_')
+    .replaceAll('=', '');
+const secret = (): string => base64Url(crypto.getRandomValues(new Uint8Array(32)));
+
+function goTo(address: string, parameters: Record<string, string>): void {
+  const url = new URL(address);
+  for (const [name, value] of Object.entries(parameters)) url.searchParams.set(name, value);
+  location.assign(url);
+}
+
+export async function loadSettings(): Promise<ConsoleSettings> {
+  const response = await fetch(`/${CONSOLE_SETTINGS_FILE}`);
+  if (!response.ok) throw new Error(`The console's settings could not be loaded (${response.status}).`);
+  return response.json();
+}
+
+export async function startSignIn(signIn: SignIn): Promise<void> {
+  const attempt: Attempt = { signIn, state: secret(), verifier: secret(), returnTo: location.pathname };
+  tabStorage.write('attempt', attempt);
+  const challenge = await crypto.subtle.digest('SHA-256', new TextEncoder().encode(attempt.verifier));
+  goTo(signIn.authorizeUrl, {
+    response_type: 'code',
+    client_id: signIn.clientId,
+    redirect_uri: HOME,
+    scope: signIn.scope,
+    state: attempt.state,
+    code_challenge: base64Url(new Uint8Array(challenge)),
+    code_challenge_method: 'S256',
+  });
+}
+
+/** Does nothing unless the issuer has just sent the browser back. */
+export async function finishSignIn(): Promise<undefined> {
+  const answer = new URLSearchParams(location.search);
+  if (!answer.has('code') && !answer.has('error')) return;
+  const attempt = tabStorage.read<Attempt>('attempt');
+  tabStorage.write('attempt', undefined);
+  navigate(attempt?.returnTo ?? '/', { replace: true });
+  // Otherwise a link could sign the user in as someone else.
+  if (attempt === undefined || answer.get('state') !== attempt.state)
+    throw new Error('That sign-in was not started here. Sign in again.');
+  if (answer.has('error'))
+    throw new Error(`The sign-in failed: ${answer.get('error_description') ?? answer.get('error')}.`);
+
+  const response = await fetch(attempt.signIn.tokenUrl, {
+    method: 'POST',
+    body: new URLSearchParams({
+      grant_type: 'authorization_code',
+      client_id: attempt.signIn.clientId,
+      redirect_uri: HOME,
+      code: String(answer.get('code')),
+      code_verifier: attempt.verifier,
+    }),
+  });
+  if (!response.ok) throw new Error(`The sign-in was refused (${response.status}). Sign in again.`);
+  session.value = { accessToken: (await response.json()).access_token };
+  tabStorage.write('signedInWith', attempt.signIn);
+}
+
+/** The issuer's own session ends too, or the next person at this browser would be let straight in. */
+export function signOut(): void {
+  const signIn = tabStorage.read<SignIn>('signedInWith');
+  tabStorage.write('signedInWith', undefined);
+  session.value = {};
+  navigate('/');
+  if (signIn?.logoutUrl) goTo(signIn.logoutUrl, { client_id: signIn.clientId, logout_uri: HOME });
+}

@@ -1,0 +1,78 @@
+import type { JSX } from 'preact';
+import type { ResponseOf } from '../../shared/http/routes.ts';
+import { counted, money } from '../format.ts';
+
+type Overview = ResponseOf<'getOverview'>;
+
+const MOST_DOTS = 60;
+
+export function Diagram({ overview: { banks, subscribers } }: { overview: Overview }): JSX.Element {
+  return (
+    <>
+      <ul class="banks">
+        {banks.map((bank) => (
+          <Bank key={bank.name} bank={bank} />
+        ))}
+      </ul>
+      <p class="between" aria-hidden="true">
+        ↓ events
+      </p>
+      <ul class="subscribers" aria-label="Subscribers">
+        {subscribers.map((subscriber) => (
+          <li key={subscriber.name}>
+            <Queue title={`${subscriber.name}'s queue`} noun="event" {...subscriber} />
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+/** Steps wait in its queue, its teller posts them to its ledger, and what it has debited is in flight until the reply. */
+function Bank({ bank }: { bank: Overview['banks'][number] }): JSX.Element {
+  const sums = Object.entries(bank.inFlight).map(([currency, amount]) => money(amount, currency));
+  const atLeast = bank.isLowerBound ? 'at least ' : '';
+  return (
+    <li class="bank" aria-label={bank.name}>
+      <h3>{bank.name}</h3>
+      <Queue title="Queue" noun="step" {...bank} />
+      <span class="arrow" aria-hidden="true">
+        teller
+      </span>
+      <div class="box">
+        <small>Ledger's transfers</small>
+        <b>
+          {atLeast}
+          {bank.unfinished} unfinished
+        </b>
+      </div>
+      <span class="arrow" aria-hidden="true">
+        relay
+      </span>
+      <div class={`box ${sums.length > 0 ? 'busy' : ''}`}>
+        <small>In flight from {bank.name}</small>
+        <b>{sums.length > 0 ? atLeast + sums.join(', ') : 'nothing'}</b>
+      </div>
+    </li>
+  );
+}
+
+function Queue({
+  title,
+  noun,
+  backlog,
+  deadLetters,
+}: Overview['subscribers'][number] & { title: string; noun: string }): JSX.Element {
+  return (
+    <div class={`box ${backlog > 0 ? 'busy' : ''}`}>
+      <small>{title}</small>
+      <b>{backlog === 0 ? 'empty' : `${counted(backlog, noun)} waiting`}</b>
+      <span class="dots" aria-hidden="true">
+        {Array.from({ length: Math.min(backlog, MOST_DOTS) }, (_, position) => position).map((position) => (
+          <i key={position} />
+        ))}
+      </span>
+      {deadLetters > 0 && <span class="badge rejected">{counted(deadLetters, 'dead letter')}</span>}
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import type { ComponentChildren, JSX } from 'preact';
+import { useEffect, useId, useRef } from 'preact/hooks';
+import { navigate, path } from '../navigation.ts';
+import { useStore } from '../store.ts';
+
+export type Children = { children?: ComponentChildren };
+
+export function Link({ to, children }: Children & { to: string }): JSX.Element {
+  function follow(event: MouseEvent): void {
+    if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    event.preventDefault();
+    navigate(to);
+  }
+  return (
+    <a href={to} onClick={follow} aria-current={useStore(path) === to ? 'page' : undefined}>
+      {children}
+    </a>
+  );
+}
+
+/** Takes the focus, so that a keyboard or a screen reader begins at the new page. */
+export function Page({ title, children }: Children & { title: string }): JSX.Element {
+  const heading = useRef<HTMLHeadingElement>(null);
+  useEffect(() => {
+    document.title = `${title} · Giro`;
+    heading.current?.focus();
+  }, [title]);
+  return (
+    <main>
+      <h1 ref={heading} tabIndex={-1}>
+        {title}
+      </h1>
+      {children}
+    </main>
+  );
+}
+
+export function Card({ title, children }: Children & { title: string }): JSX.Element {
+  const id = useId();
+  return (
+    <section class="card" aria-labelledby={id}>
+      <h2 id={id}>{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+/** A name or reference. It is isolated and its direction overrides are spelt out, so it cannot reorder what is shown. */
+export function UserText({ text }: { text?: string }): JSX.Element | null {
+  const shown = text?.replace(/[\u202a-\u202e\u2066-\u2069]/g, (mark) => `\\u{${mark.charCodeAt(0).toString(16)}}`);
+  return shown ? <bdi class="user-text">{shown}</bdi> : null;
+}
+
+export function Badge({ word }: { word: string }): JSX.Element {
+  return <span class={`badge ${word}`}>{word}</span>;
+}
