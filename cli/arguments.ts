@@ -7,6 +7,38 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
   };
 }
 
+export function positiveNumber(most = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (Number(text) > 0 && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(
+      `It must be a number above 0${most < Number.MAX_SAFE_INTEGER ? `, and at most ${most}` : ''}.`,
+    );
+  };
+}
+
+const UNITS_MS: Record<string, number> = { s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000, y: 31_557_600_000 };
+
+/** Gives milliseconds. */
+export function duration(text: string): number {
+  const [, count, unit = ''] = /^([\d.]+) ?([smhdy])$/.exec(text) ?? [];
+  const durationMs = Number(count) * Number(UNITS_MS[unit]);
+  if (durationMs > 0) return durationMs;
+  throw new InvalidArgumentError('It must be a number above 0 with s, m, h, d or y after it, such as 24h.');
+}
+
+/** Takes 99.9%, 0.999 or the class 3, and gives 0.001. */
+export function unavailability(text: string): number {
+  if (/^([1-9]|1[0-5])$/.test(text)) return 10 ** -Number(text);
+  const share = text.endsWith('%') ? Number(text.slice(0, -1)) / 100 : Number(text);
+  if (share > 0 && share < 1) return 1 - share;
+  throw new InvalidArgumentError('It must be such as 99.9% or 0.999, and below 100%; or a class from 1 to 15.');
+}
+
+/** For an option that may be given several times. */
+export function repeated<Value>(parse: (text: string) => Value): (text: string, earlier?: Value[]) => Value[] {
+  return (text, earlier = []) => [...earlier, parse(text)];
+}
+
 /**
  * A command's action: it gets the arguments and then all options, the global ones included.
  * Its module is loaded only now, because each AWS client takes a while to load.

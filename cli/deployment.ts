@@ -6,7 +6,7 @@ import {
   SHARED_FUNCTIONS,
 } from '../shared/deployment.ts';
 import type { ConsoleSettings } from '../shared/http/console-settings.ts';
-import type { Queues, Stores } from '../shared/operations/stores.ts';
+import type { Bank, Stores, Subscriber } from '../shared/operations/stores.ts';
 import { Failure } from '../shared/runtime/failure.ts';
 import type { GlobalOptions } from './output.ts';
 import { enterSandbox } from './sandbox/environment.ts';
@@ -75,7 +75,13 @@ export function functionNamed(deployment: Deployment, name: string): DeployedFun
   );
 }
 
-export function subscriberNamed({ subscribers }: Deployment, name: string): Queues {
+export function bankNamed({ banks }: Deployment, name: string): Bank {
+  const found = banks.find((bank) => bank.name === name);
+  if (found) return found;
+  throw new Failure(`There is no bank "${name}". The banks are: ${banks.map((bank) => bank.name).join(', ')}`);
+}
+
+export function subscriberNamed({ subscribers }: Deployment, name: string): Subscriber {
   const found = subscribers.find((subscriber) => subscriber.name === name);
   if (found === undefined) throw new Failure(`There is no subscriber "${name}".`);
   return found;

@@ -6,6 +6,7 @@ import {
   UpdateEventSourceMappingCommand,
 } from '@aws-sdk/client-lambda';
 import { clients } from '../shared/operations/clients.ts';
+import { laneIn } from '../shared/routing/lanes.ts';
 import { Failure } from '../shared/runtime/failure.ts';
 import type { DeployedFunction } from './deployment.ts';
 
@@ -30,23 +31,23 @@ export async function environmentOf({ lambdaName }: DeployedFunction): Promise<R
   return Environment?.Variables ?? {};
 }
 
-async function mappingsOf({ lambdaName }: DeployedFunction): Promise<EventSourceMappingConfiguration[]> {
+async function mappingsOf({ lambdaName }: DeployedFunction, lane?: string): Promise<EventSourceMappingConfiguration[]> {
   const { EventSourceMappings = [] } = await clients
     .lambda()
     .send(new ListEventSourceMappingsCommand({ FunctionName: lambdaName }));
-  return EventSourceMappings;
+  return EventSourceMappings.filter(({ EventSourceArn = '' }) => lane === undefined || laneIn(EventSourceArn) === lane);
 }
 
 export async function isPaused(deployed: DeployedFunction): Promise<boolean> {
   return (await mappingsOf(deployed)).some(({ State }) => State?.startsWith('Disabl'));
 }
 
-/** Stops or resumes the delivery of a function's queue or stream, and waits until that holds. What arrives meanwhile waits there. */
-export async function setPaused(deployed: DeployedFunction, paused: boolean): Promise<void> {
+/** Stops or resumes the delivery of a function's queues or stream, or of one lane, and waits until that holds. What arrives meanwhile waits there. */
+export async function setPaused(deployed: DeployedFunction, paused: boolean, lane?: string): Promise<void> {
   const [wanted, opposite] = paused ? ['Disabled', 'Enabled'] : ['Enabled', 'Disabled'];
   const asked = new Set<string | undefined>();
   for (const deadlineMs = Date.now() + MAPPING_TIMEOUT_MS; Date.now() < deadlineMs; ) {
-    const pending = (await mappingsOf(deployed)).filter(({ State }) => State !== wanted);
+    const pending = (await mappingsOf(deployed, lane)).filter(({ State }) => State !== wanted);
     if (pending.length === 0) return;
     // Lambda refuses to change a mapping that is still changing.
     const due = pending.filter(({ UUID, State }) => State === opposite && !asked.has(UUID));

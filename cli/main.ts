@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { Failure } from '../shared/runtime/failure.ts';
 import { addDeadLetterCommands } from './menu/dead-letters.ts';
+import { addLaneCommands } from './menu/lanes.ts';
 import { addLedgerCommands } from './menu/ledger.ts';
 import { addOperationCommands } from './menu/operations.ts';
 import { addPaymentFileCommands } from './menu/payment-files.ts';
@@ -18,6 +19,7 @@ addLedgerCommands(giro.commandsGroup('Accounts and money:'));
 addPaymentFileCommands(giro);
 addOperationCommands(giro.commandsGroup('Operations:'));
 addDeadLetterCommands(giro);
+addLaneCommands(giro.commandsGroup('Lanes and capacity:'));
 
 // A reader such as `head` may stop listening. A running sandbox must still clean up after itself.
 process.stdout.on('error', () => process.emit('SIGTERM') || process.exit());

@@ -4,9 +4,10 @@ import { SANDBOX_STAGE, StageName } from '../shared/deployment.ts';
 import { TokenRules } from '../shared/http/token-rules.ts';
 import { BankName } from '../shared/ledger/ids.ts';
 import { TransferState } from '../shared/ledger/transfer.ts';
+import { LaneClasses, LEAST_CONCURRENCY } from '../shared/routing/lanes.ts';
 import { describeIssues } from '../shared/runtime/issues.ts';
 
-// Each bank adds its queue's URL to every relay's environment, which holds 4 KB, and its functions to one stack.
+// Each bank adds its functions to one stack, which holds 500 resources.
 const MOST_BANKS = 10;
 
 const Stage = StageName.refine((name) => name !== SANDBOX_STAGE, "is the sandbox's own name");
@@ -50,57 +51,64 @@ const Own = z.strictObject({
 });
 
 /** One stage's settings. docs/aws.md describes each. */
-const Config = z.strictObject({
-  stage: Stage,
-  banks: z
-    .array(BankName)
-    .min(1)
-    .max(MOST_BANKS)
-    .refine((banks) => new Set(banks).size === banks.length, 'names a bank twice'),
-  /** Keeps tables, users, queues and logs when a stack is deleted, and guards them against deletion. */
-  retainData: z.boolean().default(true),
-  logRetentionDays: z.enum(RetentionDays).default(RetentionDays.ONE_MONTH),
-  /** The most tellers that work for one bank at a time. */
-  tellerConcurrency: z.int().min(2).max(1000).default(10),
-  reporterConcurrency: z.int().min(2).max(1000).default(10),
-  webhook: z
-    .strictObject({
-      url: HttpsUrl.refine((url) => !/^https:\/\/[^/?#]*@/i.test(url), 'must have no user name or password'),
-      states: z.array(TransferState).min(1).default(['settled', 'rejected', 'refunded']),
-    })
-    .optional(),
-  apiRequestsPerSecond: z.int().min(1).max(10_000).default(500),
-  customerRequestsPerMinute: z.int().min(1).default(1200),
-  firewall: z.boolean().default(true),
-  /** The firewall's limit for one IP address. */
-  addressRequestsPerMinute: z.int().min(10).max(2_000_000_000).default(12_000),
-  cache: z.boolean().default(true),
-  cacheGigabytes: z.int().min(1).max(5000).default(1),
-  cacheEcpusPerSecond: z.int().min(1000).max(15_000_000).default(10_000),
-  /** Raise it by one, and deploy, to rotate the secret between CloudFront and the API. */
-  originSecretGeneration: z.int().min(1).default(1),
-  countries: z
-    .union(
-      [z.strictObject({ allow: Countries }), z.strictObject({ deny: Countries })],
-      'must be {"allow": […]} or {"deny": […]}, with codes such as "CZ"',
-    )
-    .optional(),
-  domain: z
-    .strictObject({
-      name: z.hostname(),
-      certificateArn: z
-        .string()
-        .regex(/^arn:aws:acm:us-east-1:\d{12}:certificate\//, 'must be an ACM certificate in us-east-1'),
-    })
-    .optional(),
-  /** How often the audit starts a pass, which reads every record. */
-  auditEveryHours: z.int().min(1).default(24),
-  alarmEmail: z.email().optional(),
-  /** Where the people who get an alarm can read the runbook. */
-  runbookUrl: z.string().min(1).max(500).default('docs/runbook.md'),
-  tags: z.record(z.string().regex(/^(?!aws:).{1,128}$/i), z.string().min(1).max(256)).default({}),
-  own: Own.default({}),
-});
+const Config = z
+  .strictObject({
+    stage: Stage,
+    banks: z
+      .array(BankName)
+      .min(1)
+      .max(MOST_BANKS)
+      .refine((banks) => new Set(banks).size === banks.length, 'names a bank twice'),
+    /** Keeps tables, users, queues and logs when a stack is deleted, and guards them against deletion. */
+    retainData: z.boolean().default(true),
+    logRetentionDays: z.enum(RetentionDays).default(RetentionDays.ONE_MONTH),
+    lanes: LaneClasses.default({ express: { count: 2, goalSeconds: 2 }, bulk: { count: 2, goalSeconds: 240 } }),
+    /** The most tellers that work for one bank at a time, over all of its lanes. */
+    tellerConcurrency: z.int().max(1000).default(20),
+    controllerSetsConcurrency: z.boolean().default(false),
+    reporterConcurrency: z.int().min(2).max(1000).default(10),
+    webhook: z
+      .strictObject({
+        url: HttpsUrl.refine((url) => !/^https:\/\/[^/?#]*@/i.test(url), 'must have no user name or password'),
+        states: z.array(TransferState).min(1).default(['settled', 'rejected', 'refunded']),
+      })
+      .optional(),
+    apiRequestsPerSecond: z.int().min(1).max(10_000).default(500),
+    customerRequestsPerMinute: z.int().min(1).default(1200),
+    firewall: z.boolean().default(true),
+    /** The firewall's limit for one IP address. */
+    addressRequestsPerMinute: z.int().min(10).max(2_000_000_000).default(12_000),
+    cache: z.boolean().default(true),
+    cacheGigabytes: z.int().min(1).max(5000).default(1),
+    cacheEcpusPerSecond: z.int().min(1000).max(15_000_000).default(10_000),
+    /** Raise it by one, and deploy, to rotate the secret between CloudFront and the API. */
+    originSecretGeneration: z.int().min(1).default(1),
+    countries: z
+      .union(
+        [z.strictObject({ allow: Countries }), z.strictObject({ deny: Countries })],
+        'must be {"allow": […]} or {"deny": […]}, with codes such as "CZ"',
+      )
+      .optional(),
+    domain: z
+      .strictObject({
+        name: z.hostname(),
+        certificateArn: z
+          .string()
+          .regex(/^arn:aws:acm:us-east-1:\d{12}:certificate\//, 'must be an ACM certificate in us-east-1'),
+      })
+      .optional(),
+    /** How often the audit starts a pass, which reads every record. */
+    auditEveryHours: z.int().min(1).default(24),
+    alarmEmail: z.email().optional(),
+    /** Where the people who get an alarm can read the runbook. */
+    runbookUrl: z.string().min(1).max(500).default('docs/runbook.md'),
+    tags: z.record(z.string().regex(/^(?!aws:).{1,128}$/i), z.string().min(1).max(256)).default({}),
+    own: Own.default({}),
+  })
+  .refine(
+    ({ lanes, tellerConcurrency }) => tellerConcurrency >= LEAST_CONCURRENCY * (lanes.express.count + lanes.bulk.count),
+    { path: ['tellerConcurrency'], error: `must be at least ${LEAST_CONCURRENCY} for each lane` },
+  );
 export type Config = z.infer<typeof Config>;
 
 /** The `giro` object in the context of `cdk.json`: the usual stage's settings, and how each other stage differs. */

@@ -11,6 +11,7 @@ import { IdentityStack } from './stacks/identity-stack.ts';
 import { KeepStack } from './stacks/keep-stack.ts';
 import { LedgerStack } from './stacks/ledger-stack.ts';
 import { OperationsStack } from './stacks/operations-stack.ts';
+import { RoutingStack } from './stacks/routing-stack.ts';
 import { SagaStack } from './stacks/saga-stack.ts';
 import { StandInStack } from './stacks/stand-in-stack.ts';
 import { SubscribersStack } from './stacks/subscribers-stack.ts';
@@ -22,8 +23,9 @@ export function addGiro(app: App, settings: Settings): void {
   const users = settings.own.issuer ?? new IdentityStack(app, surroundings);
   const ledgers = settings.banks.map((bank) => new LedgerStack(app, { ...surroundings, bank }));
   const events = new EventsStack(app, surroundings);
+  const routing = new RoutingStack(app, surroundings);
   const cache = cacheFor(app, settings);
-  const saga = new SagaStack(app, { ...surroundings, ledgers, events, cache });
+  const saga = new SagaStack(app, { ...surroundings, ledgers, events, routing, cache });
   for (const bank of settings.banks) new KeepStack(app, { settings, bank, saga });
   const subscribers = new SubscribersStack(app, { ...surroundings, events });
   const operations = new OperationsStack(app, { ...surroundings, ledgers });
@@ -34,6 +36,7 @@ export function addGiro(app: App, settings: Settings): void {
     users,
     ledgers,
     events,
+    routing,
     subscribers,
     operations,
     cache,

@@ -53,7 +53,11 @@ function runVite(mode: SiteMode): Record<string, string> {
       '--configLoader',
       'native',
     ];
-    execFileSync(process.execPath, args, { cwd: join(PROJECT_ROOT, 'web'), env: { NODE_ENV: 'production' } });
+    // Vite allows one build of a project at a time. These share no output, and two sandboxes may start together.
+    execFileSync(process.execPath, [...args, '--bypass-lock'], {
+      cwd: join(PROJECT_ROOT, 'web'),
+      env: { NODE_ENV: 'production' },
+    });
     const keys = [PAGE, ...readdirSync(join(folder, ASSET_FOLDER)).map((name) => `${ASSET_FOLDER}/${name}`)];
     return Object.fromEntries(keys.map((key) => [key, readFileSync(join(folder, key), 'utf8')]));
   } finally {

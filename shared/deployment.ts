@@ -40,7 +40,7 @@ export const ledgerStackName = (bank: string): string => `ledger-${bank}`;
 
 /** Each is a folder of `functions/`. */
 export const BANK_FUNCTIONS = ['relay', 'teller', 'watchdog', 'cache-writer'] as const;
-export const SHARED_FUNCTIONS = ['api', 'operator-api', 'auditor', 'reporter', 'webhook'] as const;
+export const SHARED_FUNCTIONS = ['api', 'operator-api', 'auditor', 'controller', 'reporter', 'webhook'] as const;
 export type FunctionKind = (typeof BANK_FUNCTIONS)[number] | (typeof SHARED_FUNCTIONS)[number];
 
 /** A function's name within its stage: `api`, `north-teller`. */
@@ -68,11 +68,15 @@ export type ApiOutputs = z.infer<typeof ApiOutputs>;
 
 export const LedgerOutputs = z.object({
   TableName: z.string(),
-  QueueUrl: z.string(),
+  /** JSON: the classes of its lanes. */
+  Lanes: z.string(),
   DeadLetterQueueUrl: z.string(),
   FailedBatchBucket: z.string(),
 });
 export type LedgerOutputs = z.infer<typeof LedgerOutputs>;
+
+export const RoutingOutputs = z.object({ TableName: z.string() });
+export type RoutingOutputs = z.infer<typeof RoutingOutputs>;
 
 export const EventsOutputs = z.object({ TopicArn: z.string(), ReportTableName: z.string() });
 export type EventsOutputs = z.infer<typeof EventsOutputs>;

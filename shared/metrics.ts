@@ -2,4 +2,5 @@
 export const METRICS = {
   oldestOverdueSeconds: 'OldestOverdueTransferAge',
   auditFindings: 'AuditFindings',
+  downLanes: 'DownLanes',
 } as const;

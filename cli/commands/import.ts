@@ -2,6 +2,7 @@ import { Presets, SingleBar } from 'cli-progress';
 import { formatAmount } from '../../shared/ledger/money.ts';
 import { Failure } from '../../shared/runtime/failure.ts';
 import { confirm } from '../confirm.ts';
+import { readText } from '../csv/table.ts';
 import { connect } from '../deployment.ts';
 import { narrator, printable, printRows, table } from '../output.ts';
 import { PatientClient } from '../patient-client.ts';
@@ -14,7 +15,6 @@ import {
   type RowProblem,
   readPayments,
 } from '../payment-files/payment-file.ts';
-import { readText } from '../payment-files/table.ts';
 import { signIn, type UserOptions } from '../session.ts';
 import { withUndo } from '../undo.ts';
 

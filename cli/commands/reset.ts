@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { CloudWatchLogsClient, CreateLogGroupCommand, DeleteLogGroupCommand } from '@aws-sdk/client-cloudwatch-logs';
 import { PurgeQueueCommand } from '@aws-sdk/client-sqs';
-import { queueDepth } from '../../shared/messaging/queue-depth.ts';
 import { emptyBucket } from '../../shared/operations/buckets.ts';
+import { clients } from '../../shared/operations/clients.ts';
+import { messagesIn } from '../../shared/operations/health.ts';
+import { queueUrlsOf } from '../../shared/operations/stores.ts';
 import { Failure } from '../../shared/runtime/failure.ts';
-import { createSqs } from '../../shared/runtime/sqs.ts';
 import { connectToSandbox, type Deployment, functionsOf } from '../deployment.ts';
 import { ignoreMissing, logGroupsOf, setPaused } from '../lambda.ts';
 import { type GlobalOptions, print } from '../output.ts';
@@ -27,13 +28,13 @@ export async function reset(options: GlobalOptions): Promise<void> {
     await sleep(BETWEEN_PASSES_MS);
   }
   await emptyCompanions({ cacheUrl: String(deployment.cacheUrl), inboxUrl: String(deployment.inboxUrl) });
-  await deleteItems(tableNamed(deployment.auditLogTableName));
+  for (const name of [deployment.auditLogTableName, deployment.routingTableName]) await deleteItems(tableNamed(name));
   const logGroups = await Promise.all(functionsOf(deployment).map(logGroupsOf));
   await Promise.all(logGroups.flat().map((name) => emptyLog(name).catch(ignoreMissing)));
   print(
     options,
     { reset: true },
-    'The sandbox is empty: no accounts, transfers, messages, cached values or logs. Its users are kept.',
+    'The sandbox is empty: no accounts, transfers, messages, plans, cached values or logs. Its users are kept.',
   );
 }
 
@@ -45,7 +46,7 @@ async function emptyOnce({ banks, subscribers, reportTableName, webhook }: Deplo
     ...(webhook ? [webhook.tableName] : []),
   ];
   const counts = await Promise.all([
-    ...[...banks, ...subscribers].flatMap((each) => [each.queueUrl, each.deadLetterQueueUrl].map(emptyQueue)),
+    ...[...banks, ...subscribers].flatMap((each) => [...queueUrlsOf(each), each.deadLetterQueueUrl].map(emptyQueue)),
     ...tableNames.map((name) => deleteItems(tableNamed(name))),
     ...banks.map(({ failedBatchBucket }) => emptyBucket(failedBatchBucket)),
   ]);
@@ -53,10 +54,8 @@ async function emptyOnce({ banks, subscribers, reportTableName, webhook }: Deplo
 }
 
 async function emptyQueue(QueueUrl: string): Promise<number> {
-  const sqs = createSqs();
-  const { waiting, hidden } = await queueDepth(sqs, QueueUrl);
-  const depth = waiting + hidden;
-  if (depth > 0) await sqs.send(new PurgeQueueCommand({ QueueUrl }));
+  const depth = await messagesIn(QueueUrl);
+  if (depth > 0) await clients.sqs().send(new PurgeQueueCommand({ QueueUrl }));
   return depth;
 }
 

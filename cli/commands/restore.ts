@@ -8,7 +8,7 @@ import { systemClock } from '../../shared/runtime/clock.ts';
 import { Failure } from '../../shared/runtime/failure.ts';
 import type { BankTable } from '../../shared/store/bank-table.ts';
 import { confirm } from '../confirm.ts';
-import { connect, type Deployment, functionNamed, subscriberNamed } from '../deployment.ts';
+import { bankNamed, connect, type Deployment, functionNamed, subscriberNamed } from '../deployment.ts';
 import { setPaused } from '../lambda.ts';
 import { type GlobalOptions, narrator, print, table } from '../output.ts';
 import { copyBackup, countRecordsToCopy } from '../restore/backup.ts';
@@ -29,9 +29,7 @@ export interface RestoreOptions extends GlobalOptions {
 export async function restore(bank: string, options: RestoreOptions): Promise<void> {
   const deployment = await connect(options);
   const tables = new Map(deployment.banks.map(({ name, tableName }) => [name, tableNamed(tableName)]));
-  const ledger = tables.get(bank);
-  if (ledger === undefined)
-    throw new Failure(`There is no bank "${bank}". The banks are: ${[...tables.keys()].join(', ')}`);
+  const ledger = tableNamed(bankNamed(deployment, bank).tableName);
   const say = narrator(options);
   const teller = functionNamed(deployment, functionName('teller', bank));
 

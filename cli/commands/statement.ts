@@ -1,7 +1,7 @@
+import type { DecimalMark } from '../csv/number.ts';
 import { connect } from '../deployment.ts';
 import { print, printable } from '../output.ts';
 import { PatientClient } from '../patient-client.ts';
-import type { DecimalMark } from '../payment-files/amount.ts';
 import { statementCsv, statementOf } from '../payment-files/statement.ts';
 import { signIn, type UserOptions, userFor } from '../session.ts';
 

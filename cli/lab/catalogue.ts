@@ -1,16 +1,22 @@
 import { bankOutage } from './experiments/bank-outage.ts';
 import { cacheOutage } from './experiments/cache-outage.ts';
+import { correlatedBursts } from './experiments/correlated-bursts.ts';
+import { deadLane } from './experiments/dead-lane.ts';
 import { doubleClick } from './experiments/double-click.ts';
 import { duplicateDelivery } from './experiments/duplicate-delivery.ts';
 import { edgeCache } from './experiments/edge-cache.ts';
+import { failingPool } from './experiments/failing-pool.ts';
 import { frozenPayee } from './experiments/frozen-payee.ts';
 import { lostMessages } from './experiments/lost-messages.ts';
+import { pausedController } from './experiments/paused-controller.ts';
+import { payrollBurst } from './experiments/payroll-burst.ts';
 import { poisonMessage } from './experiments/poison-message.ts';
 import { racingTellers } from './experiments/racing-tellers.ts';
 import { relayOutage } from './experiments/relay-outage.ts';
 import { repeatedWebhook } from './experiments/repeated-webhook.ts';
 import { replayedStream } from './experiments/replayed-stream.ts';
 import { requestFlood } from './experiments/request-flood.ts';
+import { risingLoad } from './experiments/rising-load.ts';
 import { shuffledEvents } from './experiments/shuffled-events.ts';
 import { staleRead } from './experiments/stale-read.ts';
 import { stalledSubscriber } from './experiments/stalled-subscriber.ts';
@@ -40,4 +46,10 @@ export const EXPERIMENTS: Experiment[] = [
   stalledSubscriber,
   shuffledEvents,
   repeatedWebhook,
+  payrollBurst,
+  deadLane,
+  pausedController,
+  risingLoad,
+  correlatedBursts,
+  failingPool,
 ];

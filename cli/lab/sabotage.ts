@@ -8,7 +8,7 @@ import type { Step, Transfer } from '../../shared/ledger/transfer.ts';
 import { sendAll } from '../../shared/messaging/send-all.ts';
 import { stepBody } from '../../shared/messaging/step-message.ts';
 import { queueHealthOf } from '../../shared/operations/health.ts';
-import type { Bank, Queues } from '../../shared/operations/stores.ts';
+import type { Bank, Subscriber } from '../../shared/operations/stores.ts';
 import { Failure } from '../../shared/runtime/failure.ts';
 import { createSqs } from '../../shared/runtime/sqs.ts';
 import { getTransfer } from '../../shared/store/transfers.ts';
@@ -29,13 +29,18 @@ export function pauseSubscriber(lab: Lab, name: string): Promise<() => Promise<v
   return switchOff(lab, functionNamed(lab.deployment, name));
 }
 
-async function switchOff(lab: Lab, deployed: DeployedFunction): Promise<() => Promise<void>> {
-  lab.undo(() => setPaused(deployed, false));
-  await setPaused(deployed, true);
-  lab.say(`Switched ${deployed.name} off.`);
+export function pauseLane(lab: Lab, bank: Bank, lane: string): Promise<() => Promise<void>> {
+  return switchOff(lab, functionOf(lab, bank, 'teller'), lane);
+}
+
+async function switchOff(lab: Lab, deployed: DeployedFunction, lane?: string): Promise<() => Promise<void>> {
+  const name = lane ? `${deployed.name}'s lane ${lane}` : deployed.name;
+  lab.undo(() => setPaused(deployed, false, lane));
+  await setPaused(deployed, true, lane);
+  lab.say(`Switched ${name} off.`);
   return async () => {
-    await setPaused(deployed, false);
-    lab.say(`Switched ${deployed.name} on again.`);
+    await setPaused(deployed, false, lane);
+    lab.say(`Switched ${name} on again.`);
   };
 }
 
@@ -43,7 +48,7 @@ async function switchOff(lab: Lab, deployed: DeployedFunction): Promise<() => Pr
 export async function inject(bank: Bank, groupId: string, body: string): Promise<void> {
   await createSqs().send(
     new SendMessageCommand({
-      QueueUrl: bank.queueUrl,
+      QueueUrl: bank.lanes[0]?.queueUrl,
       MessageBody: body,
       MessageGroupId: groupId,
       MessageDeduplicationId: randomUUID(),
@@ -53,8 +58,8 @@ export async function inject(bank: Bank, groupId: string, body: string): Promise
 
 export async function purge(lab: Lab, bank: Bank): Promise<void> {
   const count = await backlog(bank);
-  await createSqs().send(new PurgeQueueCommand({ QueueUrl: bank.queueUrl }));
-  lab.say(`Purged ${bank.name}'s queue: ${count} messages are gone.`);
+  for (const { queueUrl } of bank.lanes) await createSqs().send(new PurgeQueueCommand({ QueueUrl: queueUrl }));
+  lab.say(`Purged ${bank.name}'s lanes: ${count} messages are gone.`);
 }
 
 export async function backlog(bank: Bank): Promise<number> {
@@ -81,7 +86,7 @@ export async function eventsOf(lab: Lab, { id }: TransferView): Promise<Transfer
   return states.map((transfer) => transferEvent(transfer, lab.deployment.stage));
 }
 
-export function injectEvents({ queueUrl }: Queues, events: TransferEvent[]): Promise<void> {
+export function injectEvents({ queueUrl }: Subscriber, events: TransferEvent[]): Promise<void> {
   return sendAll(
     createSqs(),
     events.map((event) => ({ queueUrl, body: eventBody(event) })),

@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { lazily, wholeNumber } from '../arguments.ts';
+import { lazily, repeated, wholeNumber } from '../arguments.ts';
 
-const decimalOption = (description: string): Option =>
+export const decimalOption = (description: string): Option =>
   new Option('--decimal <mark>', description).choices(['point', 'comma']);
 
 export function addPaymentFileCommands(giro: Command): void {
@@ -13,11 +13,7 @@ export function addPaymentFileCommands(giro: Command): void {
     .option('--operator', 'pay as a sandbox operator')
     .option('--dry-run', 'only check the file, and show its rows')
     .option('--yes', 'do not ask')
-    .option(
-      '--column <field=name>',
-      'take a field from another column; join several with +',
-      (mapping, earlier: string[] = []) => [...earlier, mapping],
-    )
+    .option('--column <field=name>', 'take a field from another column; join several with +', repeated(String))
     .option('--currency <code>', 'for rows that have none')
     .option('--from-bank <name>', 'put this bank before every payer')
     .option('--to-bank <name>', 'put this bank before every payee')

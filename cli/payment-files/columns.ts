@@ -1,5 +1,5 @@
 import { Failure } from '../../shared/runtime/failure.ts';
-import { columnKey, findHeader, type Header } from './table.ts';
+import { columnKey, findHeader, type Header } from '../csv/table.ts';
 
 export const FIELDS = ['id', 'from', 'to', 'amount', 'currency', 'reference'] as const;
 export type Field = (typeof FIELDS)[number];
@@ -15,7 +15,8 @@ export interface Layout {
 export function layoutOf(text: string, mappings: string[], optional: Field[]): Layout {
   const mapped = new Map(mappings.map(parseMapping));
   const namesOf = (field: Field): string[] => mapped.get(field) ?? [field];
-  const header = findHeader(text, FIELDS.flatMap(namesOf));
+  const wanted = FIELDS.flatMap(namesOf).map(columnKey);
+  const header = findHeader(text, (names) => wanted.filter((key) => names.map(columnKey).includes(key)).length);
   const keys = header.names.map(columnKey);
 
   function positionsOf(field: Field, name: string): number[] {

@@ -3,11 +3,12 @@ import { AccountId } from '../../shared/ledger/ids.ts';
 import { Currency } from '../../shared/ledger/money.ts';
 import { Refusal } from '../../shared/ledger/refusal.ts';
 import { Failure } from '../../shared/runtime/failure.ts';
-import { type DecimalMark, readAmount } from './amount.ts';
-import { BadCell } from './bad-cell.ts';
+import { BadCell } from '../csv/bad-cell.ts';
+import type { DecimalMark } from '../csv/number.ts';
+import { forEachRow } from '../csv/table.ts';
+import { readAmount } from './amount.ts';
 import { type Field, type Layout, layoutOf } from './columns.ts';
 import { lastingId, withoutPointZero } from './row-id.ts';
-import { forEachRow } from './table.ts';
 
 export type Payment = Record<Field, string> & { line: number };
 

@@ -1,6 +1,6 @@
 // A row's id is what keeps it from being paid twice, so it must survive a spreadsheet's saving the file again.
 import { digest } from '../../shared/ledger/ids.ts';
-import { BadCell } from './bad-cell.ts';
+import { BadCell } from '../csv/bad-cell.ts';
 
 const MONTH = '(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)';
 const REWRITTEN: [pattern: RegExp, into: string][] = [

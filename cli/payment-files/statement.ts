@@ -2,8 +2,8 @@ import { stringify } from 'csv-stringify/sync';
 import pMap from 'p-map';
 import type { EntryView, TransferView } from '../../shared/http/schemas.ts';
 import { Refused } from '../api-client.ts';
+import type { DecimalMark } from '../csv/number.ts';
 import type { PatientClient } from '../patient-client.ts';
-import type { DecimalMark } from './amount.ts';
 
 const COLUMNS = ['version', 'at', 'kind', 'amount', 'balance', 'currency', 'counterparty', 'reference', 'transferId'];
 

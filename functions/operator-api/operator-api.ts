@@ -9,6 +9,7 @@ import type { OperatorApiRouteName } from '../../shared/http/routes.ts';
 import { clients } from '../../shared/operations/clients.ts';
 import { healthOf, queueHealthOf } from '../../shared/operations/health.ts';
 import type { Stores } from '../../shared/operations/stores.ts';
+import { readRoutingParts, routingOf } from '../../shared/routing/routing-table.ts';
 import { systemClock } from '../../shared/runtime/clock.ts';
 import { allOrThrow } from '../../shared/runtime/concurrent.ts';
 
@@ -25,7 +26,7 @@ type Operation<Name extends OperatorApiRouteName> = RouteOperation<Name, Operato
 
 const getOverview: Operation<'getOverview'> = async (_request, options) => {
   const stores = await options.stores();
-  const [banks, subscribers, { lastEnded }] = await Promise.all([
+  const [banks, subscribers, { lastEnded }, parts] = await Promise.all([
     allOrThrow(
       stores.banks.map(async (bank) => ({
         name: bank.name,
@@ -34,6 +35,7 @@ const getOverview: Operation<'getOverview'> = async (_request, options) => {
     ),
     allOrThrow(stores.subscribers.map(async (each) => ({ name: each.name, ...(await queueHealthOf(each)) }))),
     readAuditLog({ dynamo: clients.dynamo(), name: stores.auditLogTableName }),
+    readRoutingParts({ dynamo: clients.dynamo(), name: stores.routingTableName }),
   ]);
   const audit = lastEnded && {
     startedAt: lastEnded.startedAt,
@@ -41,7 +43,12 @@ const getOverview: Operation<'getOverview'> = async (_request, options) => {
     findingCount: lastEnded.findingCount,
     findings: lastEnded.findings,
   };
-  return { status: 200, body: { banks, subscribers, audit } };
+  const { isDown } = routingOf(parts, systemClock.now());
+  const shown = banks.map((bank) => ({
+    ...bank,
+    lanes: bank.lanes.map(({ name, backlog }) => ({ name, backlog, isDown: isDown(bank.name, name) })),
+  }));
+  return { status: 200, body: { banks: shown, subscribers, audit } };
 };
 
 const listDeadLetters: Operation<'listDeadLetters'> = async (_request, { stores }) =>

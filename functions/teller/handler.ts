@@ -2,22 +2,22 @@ import { Logger } from '@aws-lambda-powertools/logger';
 import * as z from 'zod';
 import { sourceFromEnvironment } from '../../shared/consumer/sqs-source.ts';
 import { BankName } from '../../shared/ledger/ids.ts';
+import { routingEnvironment } from '../../shared/routing/environment.ts';
 import { systemClock } from '../../shared/runtime/clock.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
 import { readEnvironment } from '../../shared/runtime/environment.ts';
 import { loggedHandler } from '../../shared/runtime/handler.ts';
+import { withProgressCount } from './progress-count.ts';
 import { createTeller } from './teller.ts';
 
 const env = readEnvironment({ BANK: BankName, TABLE_NAME: z.string() });
-const logger = new Logger();
+const [dynamo, logger] = [createDynamo(), new Logger()];
+const routing = routingEnvironment(dynamo);
+const common = { bank: env.BANK, clock: systemClock, logger };
+
+const teller = createTeller({ ...common, table: { dynamo, name: env.TABLE_NAME }, source: sourceFromEnvironment() });
 
 export const handler = loggedHandler(
   logger,
-  createTeller({
-    bank: env.BANK,
-    table: { dynamo: createDynamo(), name: env.TABLE_NAME },
-    source: sourceFromEnvironment(),
-    clock: systemClock,
-    logger,
-  }),
+  withProgressCount({ ...common, table: routing.table, betweenWritesMs: routing.tickMs / 6 }, teller),
 );

@@ -1,15 +1,24 @@
 import type { SQSClient } from '@aws-sdk/client-sqs';
 import { bankOf } from '../../shared/ledger/ids.ts';
-import type { Transfer } from '../../shared/ledger/transfer.ts';
+import { Priority, type Transfer } from '../../shared/ledger/transfer.ts';
 import { queueDepth } from '../../shared/messaging/queue-depth.ts';
+import { type LaneLayout, laneNames, laneUrl } from '../../shared/routing/lanes.ts';
+import type { Routing } from '../../shared/routing/route.ts';
 
-// A healthy queue is nearly empty, however much passes through it.
+// A healthy lane is nearly empty, however much passes through it.
 const BUSY_FROM_MESSAGES = 10;
-const REPEATS_FOR_A_BUSY_BANK = 10;
+const REPEATS_IF_ALL_ARE_BUSY = 10;
+const REPEATS_IF_SOME_ARE_BUSY = 100;
+
+export interface AllowanceOptions {
+  sqs: SQSClient;
+  layout: LaneLayout;
+  routing: Routing;
+}
 
 /**
- * How many repeats each bank may get in one run. A bank with a backlog is slow and has lost nothing, most likely,
- * so repeats would only add to its backlog. It still gets a few, so that no transfer waits for ever.
+ * How many repeats each class of each bank may get in one run. A lane with a backlog is slow and has lost nothing, most
+ * likely, so repeats would only add to the work. It still gets a few, so that no transfer waits for ever.
  */
 export class Allowance {
   private readonly left: Map<string, number>;
@@ -18,24 +27,45 @@ export class Allowance {
     this.left = left;
   }
 
-  static async measure(sqs: SQSClient, queueUrls: Record<string, string>): Promise<Allowance> {
-    const banks = Object.entries(queueUrls).map(async ([bank, url]): Promise<[string, number]> => {
-      // A queue that does not answer is in no state for more.
-      const depth = await queueDepth(sqs, url).catch(() => undefined);
-      return [bank, depth && depth.waiting < BUSY_FROM_MESSAGES ? Number.POSITIVE_INFINITY : REPEATS_FOR_A_BUSY_BANK];
-    });
-    return new Allowance(new Map(await Promise.all(banks)));
+  static async measure(options: AllowanceOptions): Promise<Allowance> {
+    const classes = options.layout.banks.flatMap((bank) =>
+      Priority.options.map(
+        async (priority): Promise<[string, number]> => [
+          `${bank} ${priority}`,
+          await repeatsFor(options, bank, priority),
+        ],
+      ),
+    );
+    return new Allowance(new Map(await Promise.all(classes)));
   }
 
   isSpent(bank: string): boolean {
-    return this.left.get(bank) === 0;
+    return Priority.options.every((priority) => this.left.get(`${bank} ${priority}`) === 0);
   }
 
   /** A debited transfer may be waiting at either bank: for its credit, or for the reply. */
-  take({ state, terms }: Transfer): boolean {
-    const banks = [...new Set([terms.from, ...(state === 'debited' ? [terms.to] : [])].map(bankOf))];
-    if (banks.some((bank) => this.isSpent(bank))) return false;
-    for (const bank of banks) this.left.set(bank, (this.left.get(bank) ?? REPEATS_FOR_A_BUSY_BANK) - 1);
+  take({ state, terms, priority }: Transfer): boolean {
+    const keys = [
+      ...new Set([terms.from, ...(state === 'debited' ? [terms.to] : [])].map((id) => `${bankOf(id)} ${priority}`)),
+    ];
+    if (keys.some((key) => this.left.get(key) === 0)) return false;
+    for (const key of keys) this.left.set(key, (this.left.get(key) ?? REPEATS_IF_ALL_ARE_BUSY) - 1);
     return true;
   }
+}
+
+async function repeatsFor(
+  { sqs, layout, routing }: AllowanceOptions,
+  bank: string,
+  priority: Priority,
+): Promise<number> {
+  // A dead lane's backlog is just what repeats are for.
+  const lanes = laneNames(priority, layout.classes[priority].count).filter((lane) => !routing.isDown(bank, lane));
+  // A queue that does not answer is in no state for more.
+  const depths = await Promise.all(
+    lanes.map((lane) => queueDepth(sqs, laneUrl(layout, bank, lane)).catch(() => undefined)),
+  );
+  const idle = depths.filter((depth) => depth && depth.waiting < BUSY_FROM_MESSAGES).length;
+  if (idle === 0) return REPEATS_IF_ALL_ARE_BUSY;
+  return idle < lanes.length ? REPEATS_IF_SOME_ARE_BUSY : Number.POSITIVE_INFINITY;
 }

@@ -4,6 +4,8 @@ import { logMetrics } from '@aws-lambda-powertools/metrics/middleware';
 import * as z from 'zod';
 import { BankName } from '../../shared/ledger/ids.ts';
 import { METRICS } from '../../shared/metrics.ts';
+import { routingEnvironment } from '../../shared/routing/environment.ts';
+import { cachedRouting } from '../../shared/routing/routing-cache.ts';
 import { systemClock } from '../../shared/runtime/clock.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
 import { readEnvironment } from '../../shared/runtime/environment.ts';
@@ -16,16 +18,18 @@ import { type WatchdogOptions, watch } from './watchdog.ts';
 const env = readEnvironment({
   BANK: BankName,
   TABLE_NAME: z.string(),
-  QUEUE_URLS: json(z.record(z.string(), z.url())),
   OVERDUE_AFTER_SECONDS: json(z.int().positive()),
 });
 const logger = new Logger();
 const metrics = new Metrics();
+const dynamo = createDynamo();
+const { layout, table } = routingEnvironment(dynamo);
 const options: WatchdogOptions = {
   bank: env.BANK,
-  table: { dynamo: createDynamo(), name: env.TABLE_NAME },
+  table: { dynamo, name: env.TABLE_NAME },
   sqs: createSqs(),
-  queueUrls: env.QUEUE_URLS,
+  layout,
+  routing: cachedRouting({ table, keptMs: 0, clock: systemClock, logger }),
   overdueAfterMs: env.OVERDUE_AFTER_SECONDS * 1000,
   clock: systemClock,
   logger,

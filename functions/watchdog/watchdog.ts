@@ -1,6 +1,8 @@
 import type { Logger } from '@aws-lambda-powertools/logger';
 import type { SQSClient } from '@aws-sdk/client-sqs';
 import { later } from '../../shared/ledger/time.ts';
+import type { LaneLayout } from '../../shared/routing/lanes.ts';
+import type { Routing } from '../../shared/routing/route.ts';
 import type { Clock } from '../../shared/runtime/clock.ts';
 import { allOrThrow } from '../../shared/runtime/concurrent.ts';
 import { type Item, isPassingFault } from '../../shared/runtime/dynamo.ts';
@@ -15,8 +17,9 @@ export interface WatchdogOptions {
   bank: string;
   table: BankTable;
   sqs: SQSClient;
-  /** By bank. It reads their depths, and sends nothing. */
-  queueUrls: Record<string, string>;
+  /** It reads the lanes' depths, and sends nothing. */
+  layout: LaneLayout;
+  routing(): Promise<Routing>;
   overdueAfterMs: number;
   clock: Clock;
   logger: Logger;
@@ -37,9 +40,9 @@ export interface Round {
  * A raised transfer is not due for a while, so a round that runs out of time needs no bookmark.
  */
 export async function watch(options: WatchdogOptions, hasTime: () => boolean): Promise<Round> {
-  const { bank, table, sqs, queueUrls, overdueAfterMs, clock, logger } = options;
+  const { bank, table, sqs, layout, overdueAfterMs, clock, logger } = options;
   const betweenAttempts = { firstMs: 2 * overdueAfterMs, longestMs: 6 * overdueAfterMs };
-  const allowance = await Allowance.measure(sqs, queueUrls);
+  const allowance = await Allowance.measure({ sqs, layout, routing: await options.routing() });
   const round: Round = { repeated: 0, spared: 0, failed: 0, oldestOverdueMs: 0 };
   const now = clock.now();
 
@@ -68,7 +71,7 @@ export async function watch(options: WatchdogOptions, hasTime: () => boolean): P
           logger.error('cannot repeat a step', { record: recordName(record), error });
         });
       }
-      // Every step or its reply passes this bank's own queue.
+      // Every step or its reply passes this bank's own lanes.
       if (!hasTime() || allowance.isSpent(bank)) return;
     }
   }

@@ -6,9 +6,11 @@ import { UNFINISHED_INDEX } from '../../shared/store/keys.ts';
 import { giroFunction } from '../project.ts';
 import type { LedgerStack } from '../stacks/ledger-stack.ts';
 import type { OperationsStack } from '../stacks/operations-stack.ts';
+import type { RoutingStack } from '../stacks/routing-stack.ts';
 import type { Surroundings } from '../targets.ts';
 import { exempt } from './exempt.ts';
 import { GATEWAY_FUNCTION_TIMEOUT } from './gateway.ts';
+import { LaneAccess } from './lane-access.ts';
 import { ServiceFunction } from './service-function.ts';
 import { allowOnTable } from './table-rights.ts';
 import type { WorkQueue } from './work-queue.ts';
@@ -17,6 +19,7 @@ export interface OperatorApiProps extends Surroundings {
   ledgers: LedgerStack[];
   subscribers: WorkQueue[];
   operations: OperationsStack;
+  routing: RoutingStack;
   environment: Record<string, string>;
 }
 
@@ -29,6 +32,7 @@ export class OperatorApi extends ServiceFunction {
       ledgers,
       subscribers,
       operations,
+      routing,
       environment,
     } = props;
     super(scope, id, {
@@ -42,10 +46,16 @@ export class OperatorApi extends ServiceFunction {
       this.role.addToPrincipalPolicy(new PolicyStatement({ actions, resources }));
 
     const queues = [...ledgers.map(({ steps }) => steps), ...subscribers];
+    new LaneAccess(this, props.settings, ledgers, routing.table).allowOnEveryLane(
+      this.role,
+      'GetQueueAttributes',
+      'SendMessage',
+    );
+    allowOnTable(this.role, routing.table, ['Query']);
     const send = ['sqs:GetQueueAttributes', 'sqs:SendMessage'];
     allow(
       send,
-      queues.map(({ queue }) => queue.queueArn),
+      subscribers.map(({ queue }) => queue.queueArn),
     );
     allow(
       [...send, 'sqs:ReceiveMessage', 'sqs:ChangeMessageVisibility', 'sqs:DeleteMessage'],

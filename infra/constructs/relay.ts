@@ -2,21 +2,22 @@ import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import type { ITopic } from 'aws-cdk-lib/aws-sns';
 import type { Construct } from 'constructs';
 import { giroFunction } from '../project.ts';
-import { type LedgerStack, queueUrlsOf } from '../stacks/ledger-stack.ts';
+import type { LedgerStack } from '../stacks/ledger-stack.ts';
 import type { Surroundings } from '../targets.ts';
+import type { LaneAccess } from './lane-access.ts';
 import { OutboxRelay } from './outbox-relay.ts';
+import { allowOnTable } from './table-rights.ts';
 
 export interface RelayProps extends Surroundings {
   /** The bank whose stream it reads. */
   ledger: LedgerStack;
-  /** The banks that it sends to, its own included. */
-  destinations: LedgerStack[];
+  lanes: LaneAccess;
   topic: ITopic;
 }
 
-/** Turns one bank's stream into steps and events. It has no right to any table. */
+/** Turns one bank's stream into steps and events. It has no right to any bank's table. */
 export class Relay extends OutboxRelay {
-  constructor(scope: Construct, id: string, { settings, service, ledger, destinations, topic }: RelayProps) {
+  constructor(scope: Construct, id: string, { settings, service, ledger, lanes, topic }: RelayProps) {
     super(scope, id, {
       ...giroFunction('relay', ledger.bank),
       service,
@@ -24,9 +25,10 @@ export class Relay extends OutboxRelay {
       failedBatches: ledger.failedBatches,
       newImage: { type: { S: ['transfer', 'receipt'] } },
       maxRecordAge: settings.streamRecordAge,
-      environment: { QUEUE_URLS: queueUrlsOf(scope, destinations), TOPIC_ARN: topic.topicArn, STAGE: settings.stage },
+      environment: { ...lanes.environment, TOPIC_ARN: topic.topicArn },
     });
-    for (const { steps } of destinations) steps.allow(this.role, 'SendMessage');
+    lanes.allowOnEveryLane(this.role, 'SendMessage');
+    allowOnTable(this.role, lanes.table, ['Query']);
     this.role.addToPrincipalPolicy(new PolicyStatement({ actions: ['sns:Publish'], resources: [topic.topicArn] }));
   }
 }

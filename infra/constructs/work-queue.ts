@@ -1,9 +1,9 @@
-import { Duration, Stack } from 'aws-cdk-lib';
-import { type IRole, PolicyStatement } from 'aws-cdk-lib/aws-iam';
+import { Duration, RemovalPolicy, Stack } from 'aws-cdk-lib';
+import { PolicyStatement } from 'aws-cdk-lib/aws-iam';
 import { SqsEventSource } from 'aws-cdk-lib/aws-lambda-event-sources';
 import { type ITopic, SubscriptionFilter } from 'aws-cdk-lib/aws-sns';
 import { SqsSubscription } from 'aws-cdk-lib/aws-sns-subscriptions';
-import { DeduplicationScope, FifoThroughputLimit, Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
+import { DeduplicationScope, FifoThroughputLimit, type IQueue, Queue, QueueEncryption } from 'aws-cdk-lib/aws-sqs';
 import { Construct } from 'constructs';
 import type { SourceSettings } from '../../shared/consumer/sqs-source.ts';
 import type { Service } from './service.ts';
@@ -36,6 +36,8 @@ export interface WorkQueueProps {
   consumerTimeout?: Duration;
   /** With this it is a standard queue, as the topic is. Without, it is high-throughput FIFO. */
   subscription?: Subscription;
+  /** Several queues in place of one, each with a concurrency of its own. They share the dead-letter queue and the consumer. */
+  lanes?: string[];
   /** 8 by default, which outlasts a fault of about 3 minutes. Each one more adds about 4. */
   mostDeliveries?: number;
   /** The visibility timeout in consumer's timeouts. Lower AWS's advice of 6 only where Lambda never throttles. */
@@ -44,14 +46,16 @@ export interface WorkQueueProps {
 
 export interface ConsumerProps extends Omit<ServiceFunctionProps, 'service' | 'name' | 'timeout'> {
   name?: string;
-  /** From 2 to 1,000; 10 by default. */
-  maxConcurrency?: number;
+  /** From 2 to 1,000; 10 by default. With lanes, give each its own by name. */
+  maxConcurrency?: number | Record<string, number>;
 }
 
 /** A queue, its dead-letter queue, its consumer and their alarms. */
 export class WorkQueue extends Construct {
+  /** With lanes, the first of them. */
   readonly queue: Queue;
   readonly deadLetterQueue: Queue;
+  private readonly queuesByLane = new Map<string | undefined, Queue>();
   private readonly props: WorkQueueProps;
   private readonly consumerTimeout: Duration;
   private readonly mostDeliveries: number;
@@ -59,7 +63,8 @@ export class WorkQueue extends Construct {
 
   constructor(scope: Construct, id: string, props: WorkQueueProps) {
     super(scope, id);
-    const { service, name: subject, subscription, visibilityFactor = 6 } = props;
+    const { service, name: subject, subscription, lanes, visibilityFactor = 6 } = props;
+    if (lanes && subscription) throw new TypeError(`${this.node.path}: a subscription has no lanes`);
     if (!(visibilityFactor >= 1)) throw new RangeError(`${this.node.path}: visibilityFactor must be at least 1`);
     this.props = props;
     this.consumerTimeout = props.consumerTimeout ?? Duration.seconds(20);
@@ -78,25 +83,28 @@ export class WorkQueue extends Construct {
     };
     this.deadLetterQueue = new Queue(this, 'DeadLetters', { ...common, retentionPeriod: DEAD_LETTER_RETENTION });
     const windowSeconds = this.batching.maxBatchingWindow?.toSeconds() ?? 0;
-    this.queue = new Queue(this, 'Queue', {
-      ...common,
-      retentionPeriod: RETENTION,
-      visibilityTimeout: Duration.seconds(this.consumerTimeout.toSeconds() * visibilityFactor + windowSeconds),
-      deadLetterQueue: { queue: this.deadLetterQueue, maxReceiveCount: this.mostDeliveries },
-    });
+    for (const lane of lanes ?? [undefined]) {
+      const name = lane ? `${subject}-${lane}` : subject;
+      const queue = new Queue(this, lane ?? 'Queue', {
+        ...common,
+        // Senders find a lane by its name. A retained one would keep that name from being used again.
+        ...(lane && { queueName: `${service.name}-${name}.fifo`, removalPolicy: RemovalPolicy.DESTROY }),
+        retentionPeriod: RETENTION,
+        visibilityTimeout: Duration.seconds(this.consumerTimeout.toSeconds() * visibilityFactor + windowSeconds),
+        deadLetterQueue: { queue: this.deadLetterQueue, maxReceiveCount: this.mostDeliveries },
+      });
+      service.addAlarm(this, {
+        kind: 'oldest-message',
+        subject: name,
+        metric: queue.metricApproximateAgeOfOldestMessage(),
+      });
+      this.queuesByLane.set(lane, queue);
+    }
+    this.queue = this.queuesByLane.get(lanes?.[0]) as Queue;
     if (subscription) this.subscribe(subscription);
 
     const parked = this.deadLetterQueue.metricApproximateNumberOfMessagesVisible();
-    service.addAlarm(this, {
-      kind: 'oldest-message',
-      subject,
-      metric: this.queue.metricApproximateAgeOfOldestMessage(),
-    });
     service.addAlarm(this, { kind: 'dead-letters', subject, metric: parked });
-  }
-
-  allow(role: IRole, action: 'SendMessage' | 'GetQueueAttributes'): void {
-    role.addToPrincipalPolicy(statement(action, this.queue));
   }
 
   /** Makes the function that the queue feeds. `scope` may be in another stack, to keep code apart from data. */
@@ -111,12 +119,22 @@ export class WorkQueue extends Construct {
       mostDeliveries: this.mostDeliveries,
     };
     consumer.lambda.addEnvironment('SOURCE', Stack.of(consumer).toJsonString(source));
-    consumer.role.addToPrincipalPolicy(statement('SendMessage', this.deadLetterQueue));
-    // Reserved concurrency would limit it too, but its throttles count as failed deliveries.
-    consumer.lambda.addEventSource(
-      new SqsEventSource(this.queue, { ...this.batching, reportBatchItemFailures: true, maxConcurrency }),
+    consumer.role.addToPrincipalPolicy(
+      new PolicyStatement({ actions: ['sqs:SendMessage'], resources: [this.deadLetterQueue.queueArn] }),
     );
+    for (const [lane, queue] of this.queuesByLane) {
+      const most = typeof maxConcurrency === 'number' ? maxConcurrency : maxConcurrency[String(lane)];
+      // Reserved concurrency would limit it too, but its throttles count as failed deliveries.
+      const options = { ...this.batching, reportBatchItemFailures: true, maxConcurrency: most };
+      consumer.lambda.addEventSource(new SqsEventSource(lane ? this.byName(consumer, lane) : queue, options));
+    }
     return consumer;
+  }
+
+  /** With no reference between the stacks, since an export that is in use would keep the lane from being removed. */
+  private byName(scope: Construct, lane: string): IQueue {
+    const resource = `${this.props.service.name}-${this.props.name}-${lane}.fifo`;
+    return Queue.fromQueueArn(scope, lane, Stack.of(scope).formatArn({ service: 'sqs', resource }));
   }
 
   private subscribe({ topic, filter = {} }: Subscription): void {
@@ -133,8 +151,4 @@ export class WorkQueue extends Construct {
       }),
     );
   }
-}
-
-function statement(action: string, queue: Queue): PolicyStatement {
-  return new PolicyStatement({ actions: [`sqs:${action}`], resources: [queue.queueArn] });
 }

@@ -18,12 +18,14 @@ import type { EventsStack } from './events-stack.ts';
 import { GiroStack } from './giro-stack.ts';
 import { type LedgerStack, tableNamesOf } from './ledger-stack.ts';
 import type { OperationsStack } from './operations-stack.ts';
+import type { RoutingStack } from './routing-stack.ts';
 import type { SubscribersStack } from './subscribers-stack.ts';
 
 export interface ApiStackProps extends Surroundings {
   users: Users | TokenIssuer;
   ledgers: LedgerStack[];
   events: EventsStack;
+  routing: RoutingStack;
   subscribers: SubscribersStack;
   operations: OperationsStack;
   cache?: CacheAccess;

@@ -2,6 +2,7 @@ import { Stack } from 'aws-cdk-lib';
 import { BlockPublicAccess, Bucket, BucketEncryption } from 'aws-cdk-lib/aws-s3';
 import type { Construct } from 'constructs';
 import { type LedgerOutputs, ledgerStackName } from '../../shared/deployment.ts';
+import { lanesOf } from '../../shared/routing/lanes.ts';
 import { exempt } from '../constructs/exempt.ts';
 import { LedgerTable } from '../constructs/ledger-table.ts';
 import { WorkQueue } from '../constructs/work-queue.ts';
@@ -25,7 +26,8 @@ export class LedgerStack extends GiroStack {
     this.bank = bank;
     this.table = new LedgerTable(this, 'Table', { settings, service, bank });
     const { visibilityFactor } = settings;
-    this.steps = new WorkQueue(this, 'Steps', { service, name: `${bank}-steps`, visibilityFactor });
+    const lanes = lanesOf(settings.lanes).map(({ name }) => name);
+    this.steps = new WorkQueue(this, 'Steps', { service, name: `${bank}-steps`, lanes, visibilityFactor });
     const encryptionKey = service.keyFor(this);
     this.failedBatches = new Bucket(this, 'FailedBatches', {
       encryption: encryptionKey ? BucketEncryption.KMS : BucketEncryption.S3_MANAGED,
@@ -42,7 +44,7 @@ export class LedgerStack extends GiroStack {
 
     this.addOutputs<LedgerOutputs>({
       TableName: this.table.tableName,
-      QueueUrl: this.steps.queue.queueUrl,
+      Lanes: JSON.stringify(settings.lanes),
       DeadLetterQueueUrl: this.steps.deadLetterQueue.queueUrl,
       FailedBatchBucket: this.failedBatches.bucketName,
     });
@@ -52,10 +54,4 @@ export class LedgerStack extends GiroStack {
 /** As JSON by bank, for a function's environment. */
 export function tableNamesOf(scope: Construct, ledgers: LedgerStack[]): string {
   return Stack.of(scope).toJsonString(Object.fromEntries(ledgers.map(({ bank, table }) => [bank, table.tableName])));
-}
-
-export function queueUrlsOf(scope: Construct, ledgers: LedgerStack[]): string {
-  return Stack.of(scope).toJsonString(
-    Object.fromEntries(ledgers.map(({ bank, steps }) => [bank, steps.queue.queueUrl])),
-  );
 }

@@ -39,8 +39,8 @@ export class SubscribersStack extends GiroStack {
     const webhook = settings.webhook && new Webhook(this, 'Webhook', { ...surroundings, ...settings.webhook, topic });
     const queues = Object.entries({ reporter: reports, ...(webhook && { webhook: webhook.events }) });
     this.queues = queues.map(([, queue]) => queue);
-    // Whoever refers to them must not keep the webhook from being removed.
-    for (const { queue, deadLetterQueue } of this.queues)
+    // Whoever refers to them must not keep the webhook from being removed. LocalStack has only strong references.
+    for (const { queue, deadLetterQueue } of settings.standInUrl ? [] : this.queues)
       for (const each of [queue, deadLetterQueue]) CrossStackReferences.of(each).produce(ReferenceStrength.WEAK);
     this.addOutputs<SubscribersOutputs>({
       Subscribers: this.toJsonString(

@@ -34,11 +34,12 @@ export function sqsSource(sqs: SQSClient, settings: SourceSettings, clock: Clock
       await park(sqs, settings.deadLetterQueueUrl, { messageId, body, groupId: attributes.MessageGroupId, reason });
     },
 
-    async postpone({ receiptHandle, attributes }) {
+    async postpone({ receiptHandle, attributes, eventSourceARN = '' }) {
       const delayMs = backoffMs(BETWEEN_DELIVERIES, Number(attributes.ApproximateReceiveCount), clock);
       await sqs.send(
         new ChangeMessageVisibilityCommand({
-          QueueUrl: settings.queueUrl,
+          // With lanes, the message may be from another queue beside that one.
+          QueueUrl: new URL(eventSourceARN.split(':').at(-1) ?? '', settings.queueUrl).href,
           ReceiptHandle: receiptHandle,
           VisibilityTimeout: Math.round(delayMs / 1000),
         }),

@@ -1,9 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { SendMessageCommand } from '@aws-sdk/client-sqs';
 import { TransferEvent } from '../events/transfer-event.ts';
+import { accountIdOf } from '../ledger/saga.ts';
 import { fingerprintOf, type Step } from '../ledger/transfer.ts';
 import { StepMessage } from '../messaging/step-message.ts';
 import { clients } from '../operations/clients.ts';
+import type { Bank, Subscriber } from '../operations/stores.ts';
+import { hashedPlacement } from '../routing/route.ts';
 import { json } from '../runtime/json.ts';
 import { type DeadLetterStore, deadLetterId, type HeldLetter } from './dead-letter.ts';
 import { type HeldMessage, QueueReader } from './queue-reader.ts';
@@ -14,9 +17,9 @@ const StepBody = json(StepMessage);
 const EventBody = json(TransferEvent);
 
 /** The messages in one queue's dead-letter queue. */
-export function parkedMessages(queue: string, urls: { queueUrl: string; deadLetterQueueUrl: string }): DeadLetterStore {
+export function parkedMessages(queue: string, owner: Bank | Subscriber): DeadLetterStore {
   const sqs = clients.sqs();
-  const reader = new QueueReader(sqs, urls.deadLetterQueueUrl);
+  const reader = new QueueReader(sqs, owner.deadLetterQueueUrl);
 
   function hold(id: string, copies: Copy[]): HeldLetter {
     // The highest attempt stands for them all: it is the one that a payee's bank answers again.
@@ -41,12 +44,13 @@ export function parkedMessages(queue: string, urls: { queueUrl: string; deadLett
       },
       copies: copies.map(({ step: _parsed, ...stored }) => stored),
       async send() {
+        const QueueUrl = destinationOf(owner, step);
         // A fresh deduplication id, or SQS could take this for the first delivery and drop it.
-        const fifo = urls.queueUrl.endsWith('.fifo') && {
+        const fifo = QueueUrl.endsWith('.fifo') && {
           MessageGroupId: groupId,
           MessageDeduplicationId: randomUUID(),
         };
-        await sqs.send(new SendMessageCommand({ QueueUrl: urls.queueUrl, MessageBody: body, ...fifo }));
+        await sqs.send(new SendMessageCommand({ QueueUrl, MessageBody: body, ...fifo }));
       },
       async remove() {
         for (const copy of copies) await reader.remove(copy);
@@ -68,6 +72,15 @@ export function parkedMessages(queue: string, urls: { queueUrl: string; deadLett
     },
     release: () => reader.release(),
   };
+}
+
+/** A step keeps its class. Any lane of that will do, and the hash spreads a large redrive over them. */
+function destinationOf(owner: Bank | Subscriber, step: Step | undefined): string {
+  if (!('lanes' in owner)) return owner.queueUrl;
+  const urls = owner.lanes
+    .filter(({ priority }) => priority === (step?.priority ?? 'bulk'))
+    .map(({ queueUrl }) => queueUrl);
+  return hashedPlacement(step ? accountIdOf(step) : '', urls).lane;
 }
 
 function attemptOf({ step }: Copy): number {

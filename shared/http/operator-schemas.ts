@@ -8,6 +8,7 @@ const QueueHealth = z.object({ name: z.string(), backlog: z.int(), deadLetters: 
 export const OverviewView = z.object({
   banks: z.array(
     QueueHealth.extend({
+      lanes: z.array(z.object({ name: z.string(), backlog: z.int(), isDown: z.boolean() })),
       unfinished: z.int().describe('Its outgoing transfers that have not ended.'),
       inFlight: z.record(z.string(), z.string()).describe('By currency: debited, and not yet settled or refunded.'),
       isLowerBound: z.boolean().describe('True if there were too many to count them all.'),

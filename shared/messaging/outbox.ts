@@ -1,12 +1,9 @@
 import type { DynamoDBRecord } from 'aws-lambda';
 import { type TransferEvent, transferEvent } from '../events/transfer-event.ts';
-import { bankOf } from '../ledger/ids.ts';
-import { accountIdOf, ImpossibleStep, stepAfterReceipt, stepAfterTransfer } from '../ledger/saga.ts';
+import { stepAfterReceipt, stepAfterTransfer } from '../ledger/saga.ts';
 import type { Step } from '../ledger/transfer.ts';
 import { newImageOf } from '../runtime/stream.ts';
 import { readReceipt, readTransfer } from '../store/records.ts';
-import type { OutgoingMessage } from './send-all.ts';
-import { stepBody } from './step-message.ts';
 
 /** The table's stream is the outbox: a message is whatever step a changed record now asks for. */
 export function stepInStreamRecord(record: DynamoDBRecord): Step | undefined {
@@ -21,13 +18,4 @@ export function eventInStreamRecord(record: DynamoDBRecord, stage: string): Tran
   const item = newImageOf(record);
   const isNews = item.type === 'transfer' && item.state !== record.dynamodb?.OldImage?.state?.S;
   return isNews ? transferEvent(readTransfer(item), stage) : undefined;
-}
-
-/** The account is the message group, so an account normally has one teller at a time. That is for speed only. */
-export function addressStep(step: Step, queueUrls: Record<string, string>, deduplicationId: string): OutgoingMessage {
-  const groupId = accountIdOf(step);
-  const bank = bankOf(groupId);
-  const queueUrl = new Map(Object.entries(queueUrls)).get(bank);
-  if (queueUrl === undefined) throw new ImpossibleStep(`there is no queue for the bank "${bank}"`);
-  return { queueUrl, body: stepBody(step), groupId, deduplicationId };
 }

@@ -5,7 +5,7 @@ import { readTransfer, UnreadableRecord } from '../store/records.ts';
 import { UNFINISHED_SHARDS, unfinishedPages } from '../store/unfinished.ts';
 import { keysIn } from './buckets.ts';
 import { clients } from './clients.ts';
-import type { Bank, Queues } from './stores.ts';
+import { type Bank, queueUrlsOf, type Subscriber } from './stores.ts';
 
 export interface QueueHealth {
   backlog: number;
@@ -14,6 +14,7 @@ export interface QueueHealth {
 
 /** Its dead letters include failed stream batches. */
 export interface BankHealth extends QueueHealth {
+  lanes: (Bank['lanes'][number] & { backlog: number })[];
   /** Transfers from this bank that have not ended. */
   unfinished: number;
   /** By currency: what has been debited here, and not yet settled or refunded. */
@@ -22,22 +23,33 @@ export interface BankHealth extends QueueHealth {
   isLowerBound: boolean;
 }
 
-export async function queueHealthOf({ queueUrl, deadLetterQueueUrl }: Queues): Promise<QueueHealth> {
-  const sqs = clients.sqs();
-  const [queue, parked] = await Promise.all([queueDepth(sqs, queueUrl), queueDepth(sqs, deadLetterQueueUrl)]);
-  return { backlog: queue.waiting + queue.hidden, deadLetters: parked.waiting + parked.hidden };
+export async function messagesIn(queueUrl: string): Promise<number> {
+  const { waiting, hidden } = await queueDepth(clients.sqs(), queueUrl);
+  return waiting + hidden;
+}
+
+export async function queueHealthOf(owner: Bank | Subscriber): Promise<QueueHealth> {
+  const [deadLetters = 0, ...backlogs] = await Promise.all(
+    [owner.deadLetterQueueUrl, ...queueUrlsOf(owner)].map(messagesIn),
+  );
+  return { backlog: backlogs.reduce((sum, count) => sum + count), deadLetters };
 }
 
 export async function healthOf(bank: Bank, mostPagesPerShard = Number.POSITIVE_INFINITY): Promise<BankHealth> {
-  const [{ backlog, deadLetters }, batches, transfers] = await Promise.all([
-    queueHealthOf(bank),
+  const [lanes, parked, batches, transfers] = await Promise.all([
+    Promise.all(bank.lanes.map(async (lane) => ({ ...lane, backlog: await messagesIn(lane.queueUrl) }))),
+    messagesIn(bank.deadLetterQueueUrl),
     keysIn(bank.failedBatchBucket),
     unfinishedOf(bank, mostPagesPerShard),
   ]);
-  return { backlog, deadLetters: deadLetters + batches.length, ...transfers };
+  const backlog = lanes.reduce((sum, lane) => sum + lane.backlog, 0);
+  return { backlog, lanes, deadLetters: parked + batches.length, ...transfers };
 }
 
-async function unfinishedOf({ tableName }: Bank, mostPages: number): Promise<Omit<BankHealth, keyof QueueHealth>> {
+async function unfinishedOf(
+  { tableName }: Bank,
+  mostPages: number,
+): Promise<Omit<BankHealth, keyof QueueHealth | 'lanes'>> {
   const table = { dynamo: clients.dynamo(), name: tableName };
   const sums = new Map<string, bigint>();
   let [unfinished, isLowerBound] = [0, false];

@@ -6,29 +6,39 @@ import {
   ledgerStackName,
   OperationsOutputs,
   qualifiedName,
+  RoutingOutputs,
   SubscribersOutputs,
 } from '../deployment.ts';
+import { type Lane, lanesOf, laneUrl } from '../routing/lanes.ts';
 import { PATIENT_CLIENT_OPTIONS } from '../runtime/client-options.ts';
 import { Failure } from '../runtime/failure.ts';
 
-export interface Queues {
+export interface Subscriber {
   name: string;
   queueUrl: string;
   deadLetterQueueUrl: string;
 }
 
-export interface Bank extends Queues {
+export interface Bank {
+  name: string;
   tableName: string;
+  lanes: (Lane & { queueUrl: string })[];
+  deadLetterQueueUrl: string;
   failedBatchBucket: string;
+}
+
+export function queueUrlsOf(owner: Bank | Subscriber): string[] {
+  return ('lanes' in owner ? owner.lanes : [owner]).map(({ queueUrl }) => queueUrl);
 }
 
 /** Where one stage keeps its records and messages. */
 export interface Stores {
   stage: string;
   banks: Bank[];
-  subscribers: Queues[];
+  subscribers: Subscriber[];
   topicArn: string;
   reportTableName: string;
+  routingTableName: string;
   auditLogTableName: string;
   webhook?: { secretArn: string; tableName: string };
 }
@@ -51,17 +61,24 @@ export async function outputsOf<Outputs>(stage: string, stack: string, schema: Z
 export async function discoverStores(stage: string, bankNames: string[]): Promise<Stores> {
   async function bank(name: string): Promise<Bank> {
     const outputs = await outputsOf(stage, ledgerStackName(name), LedgerOutputs);
+    const layout = {
+      stage,
+      banks: bankNames,
+      classes: JSON.parse(outputs.Lanes),
+      siblingUrl: outputs.DeadLetterQueueUrl,
+    };
     return {
       name,
       tableName: outputs.TableName,
-      queueUrl: outputs.QueueUrl,
+      lanes: lanesOf(layout.classes).map((lane) => ({ ...lane, queueUrl: laneUrl(layout, name, lane.name) })),
       deadLetterQueueUrl: outputs.DeadLetterQueueUrl,
       failedBatchBucket: outputs.FailedBatchBucket,
     };
   }
 
-  const [operations, events, subscribers, banks] = await Promise.all([
+  const [operations, routing, events, subscribers, banks] = await Promise.all([
     outputsOf(stage, 'operations', OperationsOutputs),
+    outputsOf(stage, 'routing', RoutingOutputs),
     outputsOf(stage, 'events', EventsOutputs),
     outputsOf(stage, 'subscribers', SubscribersOutputs),
     Promise.all(bankNames.map(bank)),
@@ -73,6 +90,7 @@ export async function discoverStores(stage: string, bankNames: string[]): Promis
     subscribers: JSON.parse(subscribers.Subscribers),
     topicArn: events.TopicArn,
     reportTableName: events.ReportTableName,
+    routingTableName: routing.TableName,
     auditLogTableName: operations.AuditLogTableName,
     webhook: secretArn && tableName ? { secretArn, tableName } : undefined,
   };

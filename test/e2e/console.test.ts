@@ -129,6 +129,7 @@ describe.runIf(executablePath)('in Chromium', () => {
   });
 
   it('an operator pauses a bank, sends a burst, and sees the money wait and then settle', async () => {
+    // Only for its clean-up.
     await (await pause(`${away}-teller`))();
     onTestFinished(() => setServing(deployment.cacheUrl, true));
     const page = await openTab(deployment.url);

@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { DeleteObjectCommand, PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import { ChangeMessageVisibilityCommand, ReceiveMessageCommand, SendMessageCommand } from '@aws-sdk/client-sqs';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
+import { placementOf } from '../../cli/lab/lanes.ts';
 import { stepAfterTransfer } from '../../shared/ledger/saga.ts';
 import { stepBody } from '../../shared/messaging/step-message.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
@@ -43,7 +44,7 @@ async function strandedTransfer() {
 describe('a message that can never succeed', () => {
   it('is parked with its reason, listed once however often it comes, and discarded only with a yes and a copy', async () => {
     const body = `\u009b[2J not JSON ${unique('')}`;
-    for (const _ of [1, 2, 3]) await send(bank.queueUrl, body, 'any');
+    for (const _ of [1, 2, 3]) await send(bank.lanes[0].queueUrl, body, 'any');
     const find = async () =>
       (await listed('--queue', `${home}-steps`, '--reason', 'NOT json')).find((item) => item.body === body);
     const letter = await eventually(async () => {
@@ -88,9 +89,10 @@ describe('steps that SQS itself parked', () => {
 
     const resume = await pause(`${home}-teller`);
     expect((await giroJson('dlq', 'redrive', '--transfer', id)).redriven).toHaveLength(1);
+    const QueueUrl = bank.lanes.find(({ name }) => name === placementOf(bank, from).lane).queueUrl;
     const { Messages } = await sqs.send(
       new ReceiveMessageCommand({
-        QueueUrl: bank.queueUrl,
+        QueueUrl,
         MaxNumberOfMessages: 10,
         MessageSystemAttributeNames: ['All'],
       }),
@@ -98,9 +100,7 @@ describe('steps that SQS itself parked', () => {
     // The watchdog's own repeat may be beside it.
     expect(Messages.filter(({ Body }) => Body === debit(24))).toMatchObject([{ Attributes: { MessageGroupId: from } }]);
     for (const { ReceiptHandle } of Messages) {
-      await sqs.send(
-        new ChangeMessageVisibilityCommand({ QueueUrl: bank.queueUrl, ReceiptHandle, VisibilityTimeout: 0 }),
-      );
+      await sqs.send(new ChangeMessageVisibilityCommand({ QueueUrl, ReceiptHandle, VisibilityTimeout: 0 }));
     }
     await resume();
     await alice.ended(id);

@@ -10,7 +10,8 @@ const named = (name) => alarms.find(({ AlarmName }) => AlarmName === `giro-dev-$
 describe('alarms', () => {
   it.each([
     ['south-steps-dead-letters', 'ApproximateNumberOfMessagesVisible', /south.*DeadLetters/],
-    ['south-steps-oldest-message', 'ApproximateAgeOfOldestMessage', /south.*StepsQueue/],
+    ['south-steps-bulk-2-oldest-message', 'ApproximateAgeOfOldestMessage', /south.*Stepsbulk2/],
+    ['controller-lane-down', 'DownLanes', /"service".*"controller"/],
     ['south-relay-stream-lag', 'IteratorAge', /giro-dev-south-relay/],
     ['south-relay-failed-stream-batches', 'OnFailureDestinationDeliveredEventCount', /southRelay.*DynamoDBEventSource/],
     ['south-watchdog-oldest-unfinished-transfer', 'OldestOverdueTransferAge', /"service".*"south-watchdog"/],
@@ -58,7 +59,7 @@ describe('alarms', () => {
   });
 });
 
-it('the watchdogs run each minute, and the auditor every five', () => {
+it('the controller and the watchdogs run each minute, and the auditor every five', () => {
   const schedules = ofType('Events::Rule').map(({ Properties }) => Properties.ScheduleExpression);
-  expect(schedules).toEqual(['rate(1 minute)', 'rate(1 minute)', 'rate(5 minutes)']);
+  expect(schedules.sort()).toEqual(['rate(1 minute)', 'rate(1 minute)', 'rate(1 minute)', 'rate(5 minutes)']);
 });

@@ -34,21 +34,23 @@ describe('the configuration', () => {
     [{ own: { issuer: { url: 'https://id.example.com', audience: 'giro' } } }, /own.issuer.accessToken/],
     [{ webhook: { url: 'http://example.com' } }, /webhook.url: must be an https URL/],
     [{ webhook: { url: 'https://me:secret@example.com' } }, /no user name/],
-    [{ tellerConcurrency: 1 }, /tellerConcurrency/],
+    [{ tellerConcurrency: 7 }, /tellerConcurrency: must be at least 2 for each lane/],
   ])('refuses %j and names the cause', (change, cause) => {
     expect(() => parseConfig({ ...least, ...change })).toThrow(cause);
   });
 
   it('gives another stage the usual settings with its own differences, and has no stage by a misspelt name', () => {
-    const context = { ...least, tellerConcurrency: 3, otherStages: { prod: { cache: false } } };
+    const context = { ...least, tellerConcurrency: 30, otherStages: { prod: { cache: false } } };
     expect(parseConfig(context)).toMatchObject({ stage: 'dev', cache: true });
-    expect(parseConfig(context, 'prod')).toMatchObject({ stage: 'prod', cache: false, tellerConcurrency: 3 });
+    expect(parseConfig(context, 'prod')).toMatchObject({ stage: 'prod', cache: false, tellerConcurrency: 30 });
     expect(() => parseConfig(context, 'prdo')).toThrow('cdk.json has no stage "prdo". It has: dev, prod');
   });
 
   it("fits CloudFormation's and Lambda's limits at its largest", () => {
+    const most = { count: 4, goalSeconds: 1 };
     const banks = Array.from({ length: 10 }, (_, number) => `bank${number}`.padEnd(16, 'x'));
-    const { stacks, functions } = synthesize({ stage: 's'.repeat(16), banks });
+    const { stacks, functions } = synthesize({ stage: 's'.repeat(16), banks, lanes: { express: most, bulk: most } });
+    expect(Math.max(...stacks.map(({ template }) => JSON.stringify(template, null, 1).length))).toBeLessThan(1_000_000);
     expect(Math.max(...stacks.map(({ template }) => Object.keys(template.Resources).length))).toBeLessThanOrEqual(500);
     expect(Math.max(...functions.map(({ Properties }) => Properties.FunctionName.length))).toBeLessThanOrEqual(64);
   });

@@ -106,7 +106,7 @@ describe('the distribution', () => {
     });
     expect(page).toMatchObject({
       DependsOn: expect.arrayContaining([assets.id]),
-      Properties: { DistributionPaths: ['/', '/index.html'] },
+      Properties: { DistributionPaths: ['/', '/index.html', '/settings.json'] },
     });
   });
 });

@@ -100,7 +100,8 @@ describe('lean mode', () => {
     const { types } = JSON.parse(
       readFileSync(new URL('../fixtures/localstack-resource-types.json', import.meta.url), 'utf8'),
     );
-    expect(functions).toHaveLength(13);
+    expect(JSON.stringify(resources)).not.toContain('Fn::GetStackOutput');
+    expect(functions).toHaveLength(14);
     expect(resources.map(({ Type }) => Type).filter((type) => !types.includes(type))).toEqual([]);
   });
 

@@ -30,9 +30,9 @@ describe("a team's own", () => {
 
   it("key encrypts every bank's data, and every function may use it through those services", () => {
     const stores = stage.resources.filter(
-      ({ stack, Type }) => /ledger|events/.test(stack) && /::(Table|Queue|Bucket|Topic)$/.test(Type),
+      ({ stack, Type }) => /ledger|events|routing/.test(stack) && /::(Table|Queue|Bucket|Topic)$/.test(Type),
     );
-    expect(stores.map((store) => JSON.stringify(store).includes(kmsKeyArn))).toEqual(Array(10).fill(true));
+    expect(stores.map((store) => JSON.stringify(store).includes(kmsKeyArn))).toEqual(Array(17).fill(true));
     for (const { Properties } of stage.functions) {
       const policy = propertiesOf('IAM::Policy').find(({ Roles }) => Roles[0].Ref === Properties.Role['Fn::GetAtt'][0]);
       expect(policy.PolicyDocument.Statement).toContainEqual(
@@ -66,8 +66,18 @@ describe("a team's own", () => {
   });
 });
 
-describe('switched off', () => {
-  const stage = synthesize({ cache: false, firewall: false });
+describe('with the switches the other way', () => {
+  const stage = synthesize({ cache: false, firewall: false, controllerSetsConcurrency: true });
+
+  it("a controller that sets concurrency may change only the tellers' mappings", () => {
+    const { Statement } = stage.ofType('IAM::Policy').find(({ id }) => id.startsWith('Controller'))
+      .Properties.PolicyDocument;
+    const { Condition } = Statement.find(({ Action }) => Action === 'lambda:UpdateEventSourceMapping');
+    expect(JSON.stringify(Condition).match(/function:[\w-]+/g)).toEqual([
+      'function:giro-dev-north-teller',
+      'function:giro-dev-south-teller',
+    ]);
+  });
 
   it('the cache leaves no network, and no function that writes or reads it', () => {
     expect(typesIn(stage)).not.toMatch(/ElastiCache|EC2/);
@@ -83,8 +93,8 @@ describe('switched off', () => {
 it('removing a bank would remove an export that a stack outside that deploy still imports, which CloudFormation refuses', () => {
   const [before, after] = [['north', 'south'], ['north']].map((banks) => synthesize({ banks }).stacks);
   const sagaExports = (stacks) =>
-    Object.values(stacks.find(({ stackName }) => stackName === 'giro-dev-saga').template.Outputs).map(
-      ({ Export }) => Export.Name,
+    Object.values(stacks.find(({ stackName }) => stackName === 'giro-dev-saga').template.Outputs).flatMap(
+      ({ Export }) => Export?.Name ?? [],
     );
   const removed = sagaExports(before).filter((name) => !sagaExports(after).includes(name));
   const leftBehind = before.filter(({ stackName }) => !after.some((stack) => stack.stackName === stackName));
@@ -100,10 +110,10 @@ it('removing a bank would remove an export that a stack outside that deploy stil
 
 it('two stages can share an account: no name that must be unique is in both', () => {
   const UNIQUE =
-    /"(?:FunctionName|AlarmName|DashboardName|ServerlessCacheName|UserId|UserGroupId|Name)":("[^"]*"|\{"Fn::Join".*?\]\]\})/g;
+    /"(?:FunctionName|QueueName|AlarmName|DashboardName|ServerlessCacheName|UserId|UserGroupId|Name)":("[^"]*"|\{"Fn::Join".*?\]\]\})/g;
   function namesIn({ stacks, resources }) {
     const named = resources.filter(({ Type }) =>
-      /Function$|Dashboard|ElastiCache|CloudFront::(?!Distribution)/.test(Type),
+      /Function$|Queue$|Dashboard|ElastiCache|CloudFront::(?!Distribution)/.test(Type),
     );
     return [
       ...stacks.flatMap(({ stackName, template }) => [

@@ -9,6 +9,9 @@ const THINGS = {
   StreamArn: 'stream',
   '/index/byOwner': 'owner index',
   '/index/unfinished': 'unfinished index',
+  'giro-dev-routing': 'routing',
+  '-steps-*': 'lanes',
+  '-steps-': 'lane',
   RefTopic: 'topic',
   GetAttReport: 'report',
   WebhookPosted: 'posted',
@@ -27,7 +30,7 @@ function rightsOf(idPrefix) {
     for (const resource of [Resource].flat().map((each) => JSON.stringify(each))) {
       if (resource.includes(`${idPrefix}Logs`)) continue;
       const thing = Object.entries(THINGS).find(([part]) => resource.includes(part))?.[1];
-      const name = thing ? [/ledger-(\w+)/.exec(resource)?.[1], thing].join(' ').trim() : resource;
+      const name = thing ? [/(north|south)/.exec(resource)?.[1], thing].join(' ').trim() : resource;
       const actions = [Action].flat().map((action) => action.split(':')[1]);
       rights[name] = [...new Set([...(rights[name]?.split(' ') ?? []), ...actions])].sort().join(' ');
     }
@@ -42,17 +45,19 @@ describe('least privilege', () => {
   it("gives a teller its own bank's table and queue, and no way to send a step", () => {
     expect(rightsOf('northTeller')).toEqual({
       'north table': 'PutItem Query UpdateItem',
-      'north queue': 'ChangeMessageVisibility DeleteMessage GetQueueAttributes GetQueueUrl ReceiveMessage',
+      routing: 'UpdateItem',
+      'north lane': 'ChangeMessageVisibility DeleteMessage GetQueueAttributes GetQueueUrl ReceiveMessage',
       'north dead letters': 'SendMessage',
     });
   });
 
-  it('gives a relay its own stream and every queue, and no table', () => {
+  it("gives a relay its own stream and every lane, and no bank's table", () => {
     expect(rightsOf('northRelay')).toEqual({
       'north stream': 'DescribeStream GetRecords GetShardIterator',
       '"*"': 'ListStreams',
-      'north queue': 'SendMessage',
-      'south queue': 'SendMessage',
+      routing: 'Query',
+      'north lanes': 'SendMessage',
+      'south lanes': 'SendMessage',
       topic: 'Publish',
       'north bucket': 'ListBucket PutObject',
     });
@@ -62,8 +67,9 @@ describe('least privilege', () => {
     expect(rightsOf('northWatchdog')).toEqual({
       'north unfinished index': 'Query',
       'north table': 'BatchGetItem UpdateItem',
-      'north queue': 'GetQueueAttributes',
-      'south queue': 'GetQueueAttributes',
+      routing: 'Query',
+      'north lanes': 'GetQueueAttributes',
+      'south lanes': 'GetQueueAttributes',
     });
   });
 
@@ -84,13 +90,21 @@ describe('least privilege', () => {
   it("lets the operators' function see queues and move dead letters, and neither write a table nor take a live message", () => {
     const rights = rightsOf('OperatorApi');
     expect(rights).toMatchObject({
-      'north queue': 'GetQueueAttributes SendMessage',
+      'north lanes': 'GetQueueAttributes SendMessage',
       'north dead letters': 'ChangeMessageVisibility DeleteMessage GetQueueAttributes ReceiveMessage SendMessage',
       'north table': 'BatchGetItem',
       'north unfinished index': 'Query',
       'north bucket': 'DeleteObject GetObject ListBucket',
     });
     expect(Object.values(rights).join(' ')).not.toMatch(/Put|Update|DeleteItem|\*/);
+  });
+
+  it('lets the controller see the lanes and keep its decision, and by default not touch Lambda', () => {
+    expect(rightsOf('Controller')).toEqual({
+      routing: 'Query UpdateItem',
+      'north lanes': 'GetQueueAttributes',
+      'south lanes': 'GetQueueAttributes',
+    });
   });
 
   it('lets the API read and add records, and gives it no queue', () => {

@@ -16,9 +16,13 @@ describe('data', () => {
       [
         "giro-dev-events ReportC847FC22",
         "giro-dev-identity Users0A0EEA89",
+        "giro-dev-routing TableCD117FA1",
         "giro-dev-ledger-north TableCD117FA1",
         "giro-dev-ledger-north StepsDeadLetters75D24FAC",
-        "giro-dev-ledger-north StepsQueue5E721B65",
+        "giro-dev-ledger-north Stepsexpress138E8A4A5",
+        "giro-dev-ledger-north Stepsexpress211A101CB",
+        "giro-dev-ledger-north Stepsbulk133BD2FA4",
+        "giro-dev-ledger-north Stepsbulk2B61C06B4",
         "giro-dev-ledger-north FailedBatches983C92EC",
         "giro-dev-subscribers ReportsDeadLettersBD59BFF6",
         "giro-dev-subscribers ReportsQueue58F354F3",
@@ -31,6 +35,8 @@ describe('data', () => {
 
   it('outlives its stack, which is protected and, but for the subscribers, holds no code', () => {
     for (const resource of resources.filter(({ Type }) => STATEFUL.test(Type))) {
+      // The watchdog repeats whatever a lane held.
+      if (resource.Properties.QueueName) continue;
       expect(resource).toMatchObject({ DeletionPolicy: 'Retain', UpdateReplacePolicy: 'Retain' });
       expect(stacks.find(({ stackName }) => stackName === resource.stack).terminationProtection).toBe(true);
       if (resource.stack.endsWith('subscribers')) continue;
@@ -57,7 +63,7 @@ describe('functions', () => {
     for (const { Properties } of functions)
       expect(Properties).toMatchObject({ Runtime: 'nodejs24.x', Architectures: ['arm64'] });
     const roleIds = functions.map(({ Properties }) => Properties.Role['Fn::GetAtt'][0]);
-    expect(new Set(roleIds).size).toBe(13);
+    expect(new Set(roleIds).size).toBe(14);
     for (const id of roleIds)
       expect(everything.find((role) => role.id === id).Properties).not.toHaveProperty('ManagedPolicyArns');
   });
@@ -67,7 +73,7 @@ describe('queues', () => {
   const queues = inLedgers('SQS::Queue').map(({ Properties }) => Properties);
 
   it("are high-throughput FIFO, under SQS's own encryption", () => {
-    expect(queues).toHaveLength(4);
+    expect(queues).toHaveLength(10);
     for (const queue of queues) {
       expect(queue).toMatchObject({
         FifoQueue: true,
@@ -81,8 +87,8 @@ describe('queues', () => {
   it("hide a message for six of the teller's timeouts, and try it at least five times", () => {
     const teller = propertiesOf('Lambda::Function').find(({ FunctionName }) => FunctionName?.endsWith('teller'));
     const withRedrive = queues.filter((queue) => queue.RedrivePolicy);
-    expect(withRedrive.map((queue) => queue.VisibilityTimeout)).toEqual([6 * teller.Timeout, 6 * teller.Timeout]);
-    expect(withRedrive.map((queue) => queue.RedrivePolicy.maxReceiveCount)).toEqual([8, 8]);
+    expect(withRedrive.map((queue) => queue.VisibilityTimeout)).toEqual(Array(8).fill(6 * teller.Timeout));
+    expect(withRedrive.map((queue) => queue.RedrivePolicy.maxReceiveCount)).toEqual(Array(8).fill(8));
   });
 
   it('tell the teller how long a message can live in both', () => {
@@ -97,11 +103,11 @@ describe('event sources', () => {
 
   it('let a teller report single failures', () => {
     const fromQueues = mappings.filter((mapping) => mapping.FunctionName.Ref.includes('Teller'));
-    expect(fromQueues).toHaveLength(2);
+    expect(fromQueues).toHaveLength(8);
     for (const mapping of fromQueues) {
       expect(mapping).toMatchObject({
         FunctionResponseTypes: ['ReportBatchItemFailures'],
-        ScalingConfig: { MaximumConcurrency: 10 },
+        ScalingConfig: { MaximumConcurrency: 5 },
       });
     }
   });

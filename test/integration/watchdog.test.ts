@@ -5,7 +5,7 @@ import { watch } from '../../functions/watchdog/watchdog.ts';
 import { DAY_MS, MINUTE_MS } from '../../shared/ledger/time.ts';
 import { transferItem } from '../../shared/store/records.ts';
 import { twoBanks } from '../support/banks.ts';
-import { aTransfer, NOW, silentLogger, someTerms } from '../support/builders.ts';
+import { aTransfer, LAYOUT, NOW, silentLogger, someTerms } from '../support/builders.ts';
 import { onNext } from '../support/faults.ts';
 import { allItems } from '../support/tables.ts';
 
@@ -18,11 +18,22 @@ beforeEach(async () => {
   waiting = { north: 0, south: 0 };
 });
 
-function round(hasTime = () => true) {
-  const sqs = { send: async ({ input }) => ({ Attributes: { ApproximateNumberOfMessages: waiting[input.QueueUrl] } }) };
-  const queueUrls = { north: 'north', south: 'south' };
+/** `waiting` is by bank, or by bank and lane. */
+function round(hasTime = () => true, downLane = undefined) {
+  const depthOf = (url) => Object.entries(waiting).findLast(([name]) => url.includes(name))[1];
+  const sqs = { send: async ({ input }) => ({ Attributes: { ApproximateNumberOfMessages: depthOf(input.QueueUrl) } }) };
+  const routing = async () => ({ isDown: (_, lane) => lane === downLane });
   return watch(
-    { bank: 'north', table, sqs, queueUrls, overdueAfterMs: MINUTE_MS, clock: banks.clock, logger: silentLogger },
+    {
+      bank: 'north',
+      table,
+      sqs,
+      layout: LAYOUT,
+      routing,
+      overdueAfterMs: MINUTE_MS,
+      clock: banks.clock,
+      logger: silentLogger,
+    },
     hasTime,
   );
 }
@@ -82,6 +93,14 @@ describe('the watchdog', () => {
     expect(await attempts('north-carol')).toEqual(Array(30).fill(1));
     waiting.south = 0;
     expect((await round()).repeated).toBe(50);
+  });
+
+  it("holds back for a slow lane, but not for another class's, nor for one that is down", async () => {
+    await storeOverdue(130, 'south-bob');
+    Object.assign(waiting, { 'south-steps-bulk': 999, 'south-steps-express-1': 130 });
+    expect([(await round()).repeated, (await round(undefined, 'express-1')).repeated]).toEqual([100, 30]);
+    banks.clock.advance(DAY_MS);
+    expect((await round(undefined, 'express-1')).repeated).toBe(130);
   });
 
   it('holds back when its own bank is slow, since replies wait there too', async () => {

@@ -27,7 +27,7 @@ import { createSqs } from '../../shared/runtime/sqs.ts';
 import { aStep, someTerms } from '../support/builders.ts';
 import { bareEmulator } from '../support/emulator.ts';
 import { giro, giroJson } from '../support/giro.ts';
-import { httpUser } from '../support/http-user.ts';
+import { eventually, httpUser } from '../support/http-user.ts';
 
 let emulator, deployment, north, south;
 const invoke = (name, event = {}) => invokeDeployed(functionNamed(deployment, name), event);
@@ -92,6 +92,12 @@ describe("each function's own calls are allowed", () => {
     expect((await Promise.all(redrives)).map(({ status }) => status)).toEqual([200, 200]);
   });
 
+  it('the controller, and the tellers when they count their progress', async () => {
+    await eventually(async () => expect((await invoke('controller')).outcome).toBe('decided'));
+    expect((await giroJson('status')).decision.banks.north.lanes.some(({ sighting }) => sighting.done > 0)).toBe(true);
+    expect((await giro('logs')).out).not.toMatch(/routing table unavailable|progress not counted/);
+  });
+
   it('the auditor', async () => {
     expect(await invoke('auditor', { startNow: true })).toEqual({ findings: 0, isUnderWay: false });
   });
@@ -102,7 +108,7 @@ describe("each function's own calls are allowed", () => {
     const broken = { TableName: north.tableName, Key: { pk: 'account#north-broken', sk: 1 } };
     await createDynamo().send(new PutCommand({ TableName: broken.TableName, Item: broken.Key }));
     const body = stepBody(aStep('debit', someTerms({ from: 'north-broken' })));
-    const queue = { QueueUrl: north.queueUrl };
+    const queue = { QueueUrl: north.lanes[1].queueUrl };
     await createSqs().send(
       new SendMessageCommand({ ...queue, MessageBody: body, MessageGroupId: 'g', MessageDeduplicationId: 'd' }),
     );
@@ -111,7 +117,15 @@ describe("each function's own calls are allowed", () => {
     const [{ ReceiptHandle }] = await receive({ VisibilityTimeout: 3600 });
 
     await invoke('north-teller', {
-      Records: [{ messageId: 'm', receiptHandle: ReceiptHandle, body, attributes: { ApproximateReceiveCount: '1' } }],
+      Records: [
+        {
+          messageId: 'm',
+          receiptHandle: ReceiptHandle,
+          eventSourceARN: `arn:${queue.QueueUrl.split('/').at(-1)}`,
+          body,
+          attributes: { ApproximateReceiveCount: '1' },
+        },
+      ],
     });
     expect(await receive({ WaitTimeSeconds: 4 })).toMatchObject([{ Body: body }]);
     await createDynamo().send(new DeleteCommand(broken));
@@ -140,7 +154,7 @@ describe("a function's role is denied", () => {
       (error) => (/AccessDenied/.test(error.name) ? 'denied' : error.name),
     );
 
-  async function allowedOn({ dynamo, sqs }, { tableName: TableName, queueUrl: QueueUrl }) {
+  async function allowedOn({ dynamo, sqs }, { tableName: TableName, lanes: [{ queueUrl: QueueUrl }] }) {
     const Key = { pk: 'probe', sk: 0 };
     const calls = {
       get: () => dynamo.send(new GetCommand({ TableName, Key })),
@@ -179,6 +193,7 @@ describe("a function's role is denied", () => {
     ['api', 'get query put transaction', 'get query put transaction'],
     ['auditor', 'scan', 'scan'],
     ['operator-api', 'send', 'send'],
+    ['controller', '', ''],
     ['reporter', '', ''],
     ['webhook', '', ''],
   ])('all else: %s may do "%s" at north, and "%s" at south', async (name, atNorth, atSouth) => {

@@ -2,7 +2,8 @@ import { createRelay } from '../../functions/relay/relay.ts';
 import { createTeller } from '../../functions/teller/teller.ts';
 import { watch } from '../../functions/watchdog/watchdog.ts';
 import { sqsSource } from '../../shared/consumer/sqs-source.ts';
-import { silentLogger as logger } from '../support/builders.ts';
+import { lanesOf, laneUrl } from '../../shared/routing/lanes.ts';
+import { LAYOUT, silentLogger as logger } from '../support/builders.ts';
 import { Violation } from './model.ts';
 import { createQueue, MOST_DELIVERIES } from './queues.ts';
 import { createTopic } from './topic.ts';
@@ -14,14 +15,19 @@ const MOST_TELLERS = 3;
 
 /** One bank's real functions, and the part of Lambda that feeds them. */
 export function createBank(name, tableName, world) {
-  const { chance, weather, scheduler, banks, dynamoFor, sqsFor, note } = world;
-  const queueUrls = { north: 'north', south: 'south' };
+  const { chance, weather, scheduler, banks, dynamoFor, sqsFor, routing, note } = world;
   let downUntilMs = 0;
   const isDown = () => scheduler.nowMs < downUntilMs;
   // When only its table is down, its tellers go on failing until messages are parked.
   let isOnlyTableDown = false;
   const isQueueDown = () => isDown() && !isOnlyTableDown;
-  const queue = createQueue({ chance, weather, scheduler, isDown: isQueueDown });
+  const lanes = lanesOf(LAYOUT.classes).map((lane) => ({
+    ...lane,
+    url: laneUrl(LAYOUT, name, lane.name),
+    queue: createQueue({ priority: lane.priority, chance, weather, scheduler, isDown: isQueueDown }),
+  }));
+  const liveLanes = () => lanes.filter(({ isDead }) => !isDead);
+  const wiring = { layout: LAYOUT, routing: routing.read, logger };
   const topic = createTopic({ chance, weather });
   const tableFor = (call) => ({ dynamo: dynamoFor(call), name: tableName });
 
@@ -35,7 +41,7 @@ export function createBank(name, tableName, world) {
     const Records = stream.slice(0, chance.oneOf([1, 5, 100]));
     relayBusyUntilMs = scheduler.nowMs + 30_000;
     const run = ({ clock, call }) =>
-      createRelay({ sqs: sqsFor(call), queueUrls, sns: topic.clientFor(call), clock, logger })({ Records });
+      createRelay({ sqs: sqsFor(call), ...wiring, sns: topic.clientFor(call), clock })({ Records });
     scheduler.invoke(`relay ${name}`, run, (how) => {
       relayBusyUntilMs = scheduler.nowMs + (how === 'returned' ? 0 : 100 * 2 ** relayTries);
       if (how === 'returned') checkAllSent(Records);
@@ -55,13 +61,16 @@ export function createBank(name, tableName, world) {
       if (state !== OldImage?.state?.S && !topic.hasAccepted(`${NewImage.terms.M.id.S}-${state}`))
         throw new Violation('outbox', `the stream moved past ${eventID}, which the topic did not take`);
       const asksForStep = [undefined, 'accepted', 'debited'].includes(state);
-      if (asksForStep && ![...banks.values()].some((bank) => bank.queue.hasAccepted(eventID))) {
+      if (
+        asksForStep &&
+        ![...banks.values()].some((bank) => bank.lanes.some(({ queue }) => queue.hasAccepted(eventID)))
+      ) {
         throw new Violation('outbox', `the stream moved past ${eventID}, which no queue took`);
       }
     }
   }
 
-  function runTeller() {
+  function runTeller({ queue, url }) {
     const Records = queue.receive();
     const accounts = Records.map(({ body }) => JSON.parse(body)).map(({ kind, terms }) =>
       kind === 'credit' ? terms.to : terms.from,
@@ -72,8 +81,8 @@ export function createBank(name, tableName, world) {
     tellers.add(teller);
     const run = ({ clock, call }) => {
       const settings = {
-        queueUrl: name,
-        deadLetterQueueUrl: name,
+        queueUrl: url,
+        deadLetterQueueUrl: url,
         messageLifetimeSeconds: 1,
         mostDeliveries: MOST_DELIVERIES,
       };
@@ -99,7 +108,7 @@ export function createBank(name, tableName, world) {
     [...tellers].map(({ timesOutAtMs }) => timesOutAtMs).filter((atMs) => atMs > scheduler.nowMs);
 
   return {
-    queue,
+    lanes,
     isDown,
     tableName,
     /** What the event source mapping's filter lets through. */
@@ -107,23 +116,30 @@ export function createBank(name, tableName, world) {
       stream.push(...records.filter(({ dynamodb }) => dynamodb.NewImage.type.S !== 'entry'));
     },
     runWatchdog() {
-      const options = { bank: name, queueUrls, overdueAfterMs: OVERDUE_AFTER_MS, logger };
+      const options = { ...wiring, bank: name, overdueAfterMs: OVERDUE_AFTER_MS };
       const run = ({ clock, call }) =>
         watch({ ...options, table: tableFor(call), sqs: sqsFor(call), clock }, () => true);
       scheduler.invoke(`watchdog ${name}`, run, () => undefined);
     },
     moves: () => [
       ...(stream.length > 0 && scheduler.nowMs >= relayBusyUntilMs ? [runRelay] : []),
-      ...(!isQueueDown() && queue.hasVisible() && busyTellers().length < MOST_TELLERS ? [runTeller] : []),
+      ...liveLanes()
+        .filter(({ queue }) => !isQueueDown() && queue.hasVisible() && busyTellers().length < MOST_TELLERS)
+        .map((lane) => () => runTeller(lane)),
     ],
     futureTimes: () => [
-      ...queue.futureTimes(),
+      ...liveLanes().flatMap(({ queue }) => queue.futureTimes()),
       ...busyTellers(),
       downUntilMs,
       ...(stream.length > 0 ? [relayBusyUntilMs] : []),
     ],
     misbehave() {
-      queue.misbehave();
+      chance.oneOf(lanes).queue.misbehave();
+      if (weather.strikes('dead lane')) {
+        // It stays dead after faults have stopped, unless the other lane of its class dies in its place.
+        const victim = chance.oneOf(lanes);
+        for (const lane of lanes) if (lane.priority === victim.priority) lane.isDead = lane === victim;
+      }
       if (stream.length > 0 && weather.strikes('expired stream')) stream = [];
       if (isDown() || !weather.strikes('bank down')) return;
       downUntilMs = scheduler.nowMs + chance.oneOf([500, 5000, 600_000]);

@@ -40,7 +40,14 @@ export function createClients({ chance, weather, scheduler, model, callApi, tran
     const expiresAt = lifetimeMs && new Date(scheduler.nowMs + lifetimeMs).toISOString();
     model.ordered({ reference, from, to, units: BigInt(euros) * 100n, currency: 'EUR' });
 
-    const body = { to, amount: String(euros), currency: 'EUR', reference, expiresAt };
+    const body = {
+      to,
+      amount: String(euros),
+      currency: 'EUR',
+      reference,
+      expiresAt,
+      priority: chance.oneOf(['express', 'bulk']),
+    };
     for (let copies = chance.oneOf([1, 1, 1, 1, 2]); copies > 0; copies--) {
       request(
         'POST /v1/accounts/{id}/transfers',

@@ -43,6 +43,13 @@ export const MUTANTS = [
     breaks: ['outbox'],
   },
   {
+    name: 'the mirror for repeats',
+    file: 'shared/routing/route.ts',
+    original: 'if (lane === mirror) return',
+    mutated: 'if (true) return',
+    breaks: ['invariant 6'],
+  },
+  {
     name: "the reply's re-emission",
     file: 'functions/teller/teller.ts',
     original: 'step.attempt > readReceipt(record).attempt',

@@ -7,8 +7,8 @@ const DEDUPLICATION_MS = 300_000;
 // Fewer than a deployed queue allows, so that messages are often parked.
 export const MOST_DELIVERIES = 3;
 
-/** A bank's queue at its worst: no order, no message groups, and messages that double, vanish or take days. */
-export function createQueue({ chance, weather, scheduler, isDown }) {
+/** A lane at its worst: no order, no message groups, and messages that double, vanish or take days. */
+export function createQueue({ priority, chance, weather, scheduler, isDown }) {
   let messages = [];
   let parked = [];
   const everSent = [];
@@ -23,6 +23,8 @@ export function createQueue({ chance, weather, scheduler, isDown }) {
   const byHandle = (handle) => messages.find(({ receiptHandle }) => receiptHandle === handle);
 
   function accept({ MessageBody, MessageDeduplicationId }) {
+    if (JSON.parse(MessageBody).priority !== priority)
+      throw new Violation('classes', `a step left its class: ${MessageBody}`);
     const isDuplicate = scheduler.nowMs - sentAtById.get(MessageDeduplicationId) < DEDUPLICATION_MS;
     if (isDuplicate) return;
     sentAtById.set(MessageDeduplicationId, scheduler.nowMs);
@@ -34,6 +36,7 @@ export function createQueue({ chance, weather, scheduler, isDown }) {
 
   const operations = {
     SendMessageBatch({ Entries }) {
+      if (weather.strikes('refused send')) throw namedError('ServiceUnavailable');
       const refused = weather.strikes('partly failed send') ? [chance.oneOf(Entries), chance.oneOf(Entries)] : [];
       for (const entry of Entries) if (!refused.includes(entry)) accept(entry);
       if (weather.strikes('lost response')) throw namedError('TimeoutError');

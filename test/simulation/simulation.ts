@@ -10,6 +10,7 @@ import { seededChance } from './chance.ts';
 import { createClients } from './clients.ts';
 import { faultyDynamo } from './faulty-dynamo.ts';
 import { createModel, Violation } from './model.ts';
+import { createRouting } from './routing.ts';
 import { createScheduler } from './scheduler.ts';
 import { streamReader } from './streams.ts';
 import { HOUR_MS, seededWeather } from './weather.ts';
@@ -79,11 +80,22 @@ async function createWorld(seed, tables, note) {
   const sqsFor = (call) => ({
     send({ constructor: { name }, input }) {
       const operation = name.replace('Command', '');
-      return call(operation, () => banks.get(input.QueueUrl).queue.carryOut(operation, input));
+      const { queue } = [...banks.values()].flatMap(({ lanes }) => lanes).find(({ url }) => url === input.QueueUrl);
+      return call(operation, () => queue.carryOut(operation, input));
     },
   });
 
-  const world = { chance, weather, scheduler, model, banks, dynamoFor, sqsFor, note };
+  const world = {
+    chance,
+    weather,
+    scheduler,
+    model,
+    banks,
+    dynamoFor,
+    sqsFor,
+    routing: createRouting({ chance, weather }),
+    note,
+  };
   for (const [bank, { name }] of tables) banks.set(bank, createBank(bank, name, world));
 
   function callApi(event, onResponse) {
@@ -97,7 +109,7 @@ async function createWorld(seed, tables, note) {
 }
 
 /** Faults strike until some time after the last order is answered. Then every transfer must end by itself. */
-async function runToEnd({ chance, weather, scheduler, model, banks, clients, note }) {
+async function runToEnd({ chance, weather, scheduler, model, banks, clients, routing, note }) {
   const parts = [clients, ...banks.values()];
   let stormTurnsLeft = chance.between(100, 800);
   let calmRounds = 0;
@@ -109,7 +121,7 @@ async function runToEnd({ chance, weather, scheduler, model, banks, clients, not
       weather.calmDown();
       note('faults stop');
     }
-    for (const part of parts) part.misbehave();
+    for (const part of [...parts, routing]) part.misbehave();
     if (weather.strikes('jump in time')) scheduler.nowMs += chance.oneOf([600_000, 600_000, HOUR_MS, 30 * HOUR_MS]);
 
     const unfinished = model.unfinished();

@@ -12,6 +12,7 @@ const RATES = {
   'paused function': 0.015,
   'stale index': 0.3,
   'partly failed send': 0.2,
+  'refused send': 0.05,
   // For each invocation.
   'skewed clock': 0.3,
   // For each message.
@@ -23,6 +24,8 @@ const RATES = {
   'purged queue': 0.002,
   'expired stream': 0.001,
   'bank down': 0.0015,
+  'dead lane': 0.002,
+  'changed routing': 0.005,
   'late redrive': 0.003,
   'jump in time': 0.002,
   'freeze or close': 0.008,

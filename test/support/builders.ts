@@ -7,6 +7,13 @@ import { transferId } from '../../shared/ledger/ids.ts';
 export const NOW = '2030-01-01T12:00:00.000Z';
 export const TOMORROW = '2030-01-02T12:00:00.000Z';
 
+export const LAYOUT = {
+  stage: 'test',
+  banks: ['north', 'south'],
+  classes: { express: { count: 2, goalSeconds: 2 }, bulk: { count: 2, goalSeconds: 240 } },
+  siblingUrl: 'http://sqs/0/dead-letters',
+};
+
 export function anAccount(overrides = {}) {
   return {
     id: 'north-alice',

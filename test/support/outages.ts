@@ -15,7 +15,8 @@ export async function pause(name) {
   return resume;
 }
 
-export const purge = ({ queueUrl }) => createSqs().send(new PurgeQueueCommand({ QueueUrl: queueUrl }));
+export const purge = ({ lanes }) =>
+  Promise.all(lanes.map(({ queueUrl }) => createSqs().send(new PurgeQueueCommand({ QueueUrl: queueUrl }))));
 
 export const untilBacklog = (bank, least) =>
   eventually(async () => expect(await backlog(bank)).toBeGreaterThanOrEqual(least));

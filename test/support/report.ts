@@ -1,16 +1,11 @@
 import { createReporter } from '../../functions/reporter/reporter.ts';
 import { transferEvent } from '../../shared/events/transfer-event.ts';
 import { fakeClock, recordingSource, silentLogger, sqsEvent } from './builders.ts';
-import { createTable } from './tables.ts';
-
-const REPORT_SHAPE = {
-  AttributeDefinitions: ['pk', 'sk'].map((AttributeName) => ({ AttributeName, AttributeType: 'S' })),
-  GlobalSecondaryIndexes: undefined,
-};
+import { createTable, TEXT_KEYS } from './tables.ts';
 
 /** The real reporter on a table of its own. */
 export async function emptyReporter(dynamo) {
-  const [table, source] = [await createTable(dynamo, REPORT_SHAPE), recordingSource()];
+  const [table, source] = [await createTable(dynamo, TEXT_KEYS), recordingSource()];
   const handler = createReporter({ table, source, clock: fakeClock(), logger: silentLogger });
   return { table, source, hear: (events) => handler(sqsEvent(events)) };
 }

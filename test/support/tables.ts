@@ -22,6 +22,12 @@ export const LEDGER_SHAPE = {
   BillingMode: 'PAY_PER_REQUEST',
 };
 
+/** What the report and the routing table have in place of that. */
+export const TEXT_KEYS = {
+  AttributeDefinitions: ['pk', 'sk'].map((AttributeName) => ({ AttributeName, AttributeType: 'S' })),
+  GlobalSecondaryIndexes: undefined,
+};
+
 export async function createTable(dynamo, extras = {}) {
   const name = `test-${randomUUID()}`;
   await dynamo.send(new CreateTableCommand({ TableName: name, ...LEDGER_SHAPE, ...extras }));

@@ -6,12 +6,12 @@ import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { afterAll, describe, expect, it, onTestFinished } from 'vitest';
 import { ApiClient } from '../../cli/api-client.ts';
+import { LARGEST_FILE_BYTES, MOST_LINES, readText } from '../../cli/csv/table.ts';
 import { PatientClient } from '../../cli/patient-client.ts';
 import { readAmount } from '../../cli/payment-files/amount.ts';
 import { readPayments } from '../../cli/payment-files/payment-file.ts';
 import { idempotencyKeyOf } from '../../cli/payment-files/row-id.ts';
 import { statementCsv } from '../../cli/payment-files/statement.ts';
-import { LARGEST_FILE_BYTES, MOST_LINES, readText } from '../../cli/payment-files/table.ts';
 import { listen } from '../../cli/sandbox/ports.ts';
 import { formatAmount } from '../../shared/ledger/money.ts';
 

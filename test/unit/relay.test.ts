@@ -1,18 +1,29 @@
 import { describe, expect, it } from 'vitest';
 import { createRelay } from '../../functions/relay/relay.ts';
+import { DEFAULT_ROUTING } from '../../shared/routing/route.ts';
 import { receiptKey } from '../../shared/store/keys.ts';
 import { receiptAttributes, transferItem } from '../../shared/store/records.ts';
-import { aStep, aTransfer, fakeClock, NOW, silentLogger, someTerms, streamRecord } from '../support/builders.ts';
+import {
+  aStep,
+  aTransfer,
+  fakeClock,
+  LAYOUT,
+  NOW,
+  silentLogger,
+  someTerms,
+  streamRecord,
+} from '../support/builders.ts';
 
 /** `refuses(entry, queue)` says which entries SQS turns down, under HTTP 200. */
 function relayWith(refuses = () => false) {
   const sent = [];
   const sqs = {
     async send({ input: { QueueUrl, Entries } }) {
+      const queue = `${/test-(\w+)-steps/.exec(QueueUrl)[1]}-queue`;
       expect(Entries.length).toBeLessThanOrEqual(10);
-      const failed = Entries.filter((entry) => refuses(entry, QueueUrl));
+      const failed = Entries.filter((entry) => refuses(entry, queue));
       for (const entry of Entries.filter((each) => !failed.includes(each))) {
-        sent.push([QueueUrl, entry.MessageGroupId, JSON.parse(entry.MessageBody).kind, entry.MessageDeduplicationId]);
+        sent.push([queue, entry.MessageGroupId, JSON.parse(entry.MessageBody).kind, entry.MessageDeduplicationId]);
       }
       return { Failed: failed.map(({ Id }) => ({ Id, Code: 'InternalError' })) };
     },
@@ -26,13 +37,13 @@ function relayWith(refuses = () => false) {
       return { Failed: failed.map(({ Id }) => ({ Id, Code: 'InternalError' })) };
     },
   };
-  const queueUrls = { north: 'north-queue', south: 'south-queue' };
   const relay = createRelay({
     sqs,
-    queueUrls,
+    layout: LAYOUT,
+    routing: async () => DEFAULT_ROUTING,
     sns,
     topicArn: 'topic',
-    stage: 'test',
+
     clock: fakeClock(),
     logger: silentLogger,
   });
@@ -77,7 +88,7 @@ describe('the relay', () => {
   it('throws while an entry stays unsent, so that the stream does not move past it', async () => {
     const { relay, sent } = relayWith((_, queue) => queue === 'north-queue');
     await expect(relay([transferIn('accepted', 'e1'), transferIn('debited', 'e2')])).rejects.toThrow(
-      /north-queue refused 1/,
+      /north-steps.* refused 1/,
     );
     expect(sent).toEqual([['south-queue', 'south-bob', 'credit', 'e2']]);
   });

@@ -4,7 +4,7 @@ import { fakeClock, sqsRecord } from '../support/builders.ts';
 
 function sourceWith(random = 0, deadLetterQueueUrl = 'dead.fifo') {
   const calls = [];
-  const settings = { queueUrl: 'queue', deadLetterQueueUrl, messageLifetimeSeconds: 1 };
+  const settings = { queueUrl: 'https://sqs/0/queue', deadLetterQueueUrl, messageLifetimeSeconds: 1 };
   return {
     calls,
     source: sqsSource({ send: async ({ input }) => calls.push(input) }, settings, {

@@ -1,10 +1,11 @@
 import type { JSX } from 'preact';
 import type { ResponseOf } from '../../shared/http/routes.ts';
 import { counted, money } from '../format.ts';
+import type { Children } from '../parts/layout.tsx';
 
 type Overview = ResponseOf<'getOverview'>;
 
-const MOST_DOTS = 60;
+const MOST_DOTS = 40;
 
 export function Diagram({ overview: { banks, subscribers } }: { overview: Overview }): JSX.Element {
   return (
@@ -20,7 +21,9 @@ export function Diagram({ overview: { banks, subscribers } }: { overview: Overvi
       <ul class="subscribers" aria-label="Subscribers">
         {subscribers.map((subscriber) => (
           <li key={subscriber.name}>
-            <Queue title={`${subscriber.name}'s queue`} noun="event" {...subscriber} />
+            <Queue title={`${subscriber.name}'s queue`} noun="event" {...subscriber}>
+              <Dots count={subscriber.backlog} />
+            </Queue>
           </li>
         ))}
       </ul>
@@ -28,14 +31,22 @@ export function Diagram({ overview: { banks, subscribers } }: { overview: Overvi
   );
 }
 
-/** Steps wait in its queue, its teller posts them to its ledger, and what it has debited is in flight until the reply. */
+/** Steps wait in its lanes, its teller posts them to its ledger, and what it has debited is in flight until the reply. */
 function Bank({ bank }: { bank: Overview['banks'][number] }): JSX.Element {
   const sums = Object.entries(bank.inFlight).map(([currency, amount]) => money(amount, currency));
   const atLeast = bank.isLowerBound ? 'at least ' : '';
   return (
     <li class="bank" aria-label={bank.name}>
       <h3>{bank.name}</h3>
-      <Queue title="Queue" noun="step" {...bank} />
+      <Queue title="Lanes" noun="step" {...bank}>
+        {bank.lanes.map(({ name, backlog, isDown }) => (
+          <div class="lane" key={name}>
+            <small>{name}</small>
+            <small>{backlog}</small>
+            {isDown ? <span class="badge rejected">down</span> : <Dots count={backlog} />}
+          </div>
+        ))}
+      </Queue>
       <span class="arrow" aria-hidden="true">
         teller
       </span>
@@ -62,17 +73,25 @@ function Queue({
   noun,
   backlog,
   deadLetters,
-}: Overview['subscribers'][number] & { title: string; noun: string }): JSX.Element {
+  children,
+}: Overview['subscribers'][number] & Children & { title: string; noun: string }): JSX.Element {
   return (
     <div class={`box ${backlog > 0 ? 'busy' : ''}`}>
       <small>{title}</small>
       <b>{backlog === 0 ? 'empty' : `${counted(backlog, noun)} waiting`}</b>
-      <span class="dots" aria-hidden="true">
-        {Array.from({ length: Math.min(backlog, MOST_DOTS) }, (_, position) => position).map((position) => (
-          <i key={position} />
-        ))}
-      </span>
+      {children}
       {deadLetters > 0 && <span class="badge rejected">{counted(deadLetters, 'dead letter')}</span>}
     </div>
+  );
+}
+
+function Dots({ count }: { count: number }): JSX.Element {
+  const positions = [...Array(Math.min(count, MOST_DOTS)).keys()];
+  return (
+    <span class="dots" aria-hidden="true">
+      {positions.map((position) => (
+        <i key={position} />
+      ))}
+    </span>
   );
 }

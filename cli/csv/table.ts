@@ -1,4 +1,4 @@
-// From a file as a spreadsheet saves it to rows of cells. It knows nothing of payments.
+// From a file as a spreadsheet saves it to rows of cells.
 import { createReadStream } from 'node:fs';
 import { stat } from 'node:fs/promises';
 import { Readable } from 'node:stream';
@@ -9,7 +9,7 @@ import { Failure } from '../../shared/runtime/failure.ts';
 export const LARGEST_FILE_BYTES = 50 * 1024 * 1024;
 export const MOST_LINES = 250_000;
 const MOST_LINES_ABOVE_HEADER = 50;
-const HEADER_SEARCH_CHARACTERS = 64 * 1024;
+const HEADER_SEARCH_CHARACTERS = 256 * 1024;
 const DELIMITERS = [',', ';', '\t', '|'];
 const LINE_BREAK = /\r\n|\n|\r/g;
 const DIALECT = { record_delimiter: ['\r\n', '\n', '\r'], relax_column_count: true, trim: false };
@@ -50,15 +50,15 @@ export function columnKey(name: string): string {
     .replace(/[\s_-]/g, '');
 }
 
-/** The line, and the delimiter, that give most of the wanted columns. So a title above it does no harm. */
-export function findHeader(text: string, wanted: string[]): Header {
+/** The first line, and the delimiter, whose cells score highest as a header. So a title above it does no harm. */
+export function findHeader(text: string, scoreOf: (names: string[]) => number): Header {
   const start = text.slice(0, HEADER_SEARCH_CHARACTERS);
   const offsets = [0, ...[...start.matchAll(LINE_BREAK)].map(({ index, 0: found }) => index + found.length)];
   let best = { score: -1, header: { names: [], delimiter: ',', line: 1, offset: 0 } as Header };
   for (const [position, offset] of offsets.slice(0, MOST_LINES_ABOVE_HEADER + 1).entries()) {
     for (const delimiter of DELIMITERS) {
       const names = firstRow(start.slice(offset), delimiter);
-      const score = wanted.filter((name) => names.map(columnKey).includes(columnKey(name))).length;
+      const score = scoreOf(names);
       if (score > best.score) best = { score, header: { names, delimiter, line: position + 1, offset } };
     }
   }

@@ -1,0 +1,31 @@
+import { cpus } from 'node:os';
+import { Argument, Command } from 'commander';
+import { table } from '../cli/output.ts';
+import { controller } from './controller.ts';
+import type { Benchmark, Finding } from './finding.ts';
+import { lanes } from './lanes.ts';
+import { paymentFile } from './payment-file.ts';
+import { planner } from './planner.ts';
+
+const BENCHMARKS: Record<string, Benchmark> = { lanes, controller, planner, import: paymentFile };
+
+const command = new Command('npm run bench --')
+  .addArgument(new Argument('[names...]', 'by default, all').choices(Object.keys(BENCHMARKS)))
+  .option('--traces <file>', 'rate traces for the controller and the planner')
+  .parse();
+
+const findings: Finding[] = [];
+for (const name of command.args.length > 0 ? command.args : Object.keys(BENCHMARKS)) {
+  console.error(`Running ${name}`);
+  findings.push(
+    ...(await (BENCHMARKS[name] as Benchmark)({ ...command.opts(), say: (line) => console.error(`  ${line}`) })),
+  );
+}
+const rows = findings.map((finding) => ({
+  ...finding,
+  verdict: finding.isMet === undefined ? '' : finding.isMet ? 'met' : 'MISSED',
+}));
+console.log(
+  `Node ${process.version} on ${cpus().length} cores of ${cpus()[0]?.model}. Times are the emulator's, and not AWS's.\n`,
+);
+console.log(table(rows, ['measure', 'result', 'target', 'verdict']));

@@ -1,0 +1,66 @@
+import type { Logger } from '@aws-lambda-powertools/logger';
+import type { LambdaClient } from '@aws-sdk/client-lambda';
+import type { SQSClient } from '@aws-sdk/client-sqs';
+import { functionName, qualifiedName } from '../../shared/deployment.ts';
+import { queueDepth } from '../../shared/messaging/queue-depth.ts';
+import type { Decisions, Sighting } from '../../shared/routing/decision.ts';
+import { type LaneLayout, lanesOf, laneUrl } from '../../shared/routing/lanes.ts';
+import { readProgress } from '../../shared/routing/progress.ts';
+import type { RoutingTable } from '../../shared/routing/routing-table.ts';
+import type { Clock } from '../../shared/runtime/clock.ts';
+import { allOrThrow } from '../../shared/runtime/concurrent.ts';
+import { reconcileConcurrency } from './concurrency.ts';
+import { decide, type Policy } from './decide.ts';
+import { saveUnderLease, takeLease } from './lease.ts';
+
+export interface ControllerOptions {
+  policy: Policy;
+  layout: LaneLayout;
+  table: RoutingTable;
+  sqs: SQSClient;
+  lambda: LambdaClient;
+  clock: Clock;
+  logger: Logger;
+}
+
+export interface Tick {
+  outcome: 'decided' | 'lease taken' | 'overtaken';
+  token?: number;
+  /** Such as `north express-1`. */
+  downLanes?: string[];
+}
+
+/** One turn of the loop: monitor, decide, store, and act. */
+export async function tick(options: ControllerOptions): Promise<Tick> {
+  const { policy, layout, table, lambda, clock, logger } = options;
+  const lease = await takeLease(table, clock.now(), policy.tickMs / 2);
+  if (lease === undefined) return { outcome: 'lease taken' };
+
+  const decisions: Decisions = {};
+  for (const bank of layout.banks)
+    decisions[bank] = decide(policy, lease.last[bank], await monitor(options, bank), clock.now());
+  if (!(await saveUnderLease(table, lease, decisions))) return { outcome: 'overtaken', token: lease.token };
+
+  for (const [bank, decision] of policy.setsConcurrency ? Object.entries(decisions) : []) {
+    const lanes = await reconcileConcurrency(
+      lambda,
+      qualifiedName(layout.stage, functionName('teller', bank)),
+      decision,
+    );
+    if (lanes.length > 0) logger.info('set concurrency', { bank, lanes });
+  }
+  const downLanes = Object.entries(decisions).flatMap(([bank, { lanes }]) =>
+    lanes.filter(({ health }) => health.isDown).map(({ name }) => `${bank} ${name}`),
+  );
+  return { outcome: 'decided', token: lease.token, downLanes };
+}
+
+/** Only messages that no teller holds count as backlog: one that is backing off is no sign of a dead lane. */
+async function monitor({ layout, table, sqs }: ControllerOptions, bank: string): Promise<Record<string, Sighting>> {
+  const progress = await readProgress(table, bank);
+  const sightings = lanesOf(layout.classes).map(async ({ name }): Promise<[string, Sighting]> => {
+    const { waiting } = await queueDepth(sqs, laneUrl(layout, bank, name));
+    return [name, { backlog: waiting, done: 0, busyMs: 0, ...progress.get(name) }];
+  });
+  return Object.fromEntries(await allOrThrow(sightings));
+}

@@ -1,0 +1,36 @@
+import { Logger } from '@aws-lambda-powertools/logger';
+import { Metrics, MetricUnit } from '@aws-lambda-powertools/metrics';
+import { logMetrics } from '@aws-lambda-powertools/metrics/middleware';
+import { LambdaClient } from '@aws-sdk/client-lambda';
+import * as z from 'zod';
+import { METRICS } from '../../shared/metrics.ts';
+import { routingEnvironment } from '../../shared/routing/environment.ts';
+import { CLIENT_OPTIONS } from '../../shared/runtime/client-options.ts';
+import { systemClock } from '../../shared/runtime/clock.ts';
+import { createDynamo } from '../../shared/runtime/dynamo.ts';
+import { readEnvironment } from '../../shared/runtime/environment.ts';
+import { loggedHandler } from '../../shared/runtime/handler.ts';
+import { json } from '../../shared/runtime/json.ts';
+import { createSqs } from '../../shared/runtime/sqs.ts';
+import { type ControllerOptions, tick } from './controller.ts';
+
+const env = readEnvironment({ BUDGET: json(z.int().positive()), SETS_CONCURRENCY: json(z.boolean()) });
+const { layout, table, tickMs } = routingEnvironment(createDynamo());
+const logger = new Logger();
+const metrics = new Metrics();
+const options: ControllerOptions = {
+  policy: { classes: layout.classes, budget: env.BUDGET, tickMs, setsConcurrency: env.SETS_CONCURRENCY },
+  layout,
+  table,
+  sqs: createSqs(),
+  lambda: new LambdaClient(CLIENT_OPTIONS),
+  clock: systemClock,
+  logger,
+};
+
+export const handler = loggedHandler(logger, async () => {
+  const result = await tick(options);
+  metrics.addMetric(METRICS.downLanes, MetricUnit.Count, result.downLanes?.length ?? 0);
+  if (result.downLanes?.length !== 0) logger.info(result.outcome, { ...result });
+  return result;
+}).use(logMetrics(metrics));

@@ -1,0 +1,47 @@
+import * as z from 'zod';
+import { Timestamp } from '../ledger/time.ts';
+
+/** What the controller sees of a lane. `done` and `busyMs` only ever rise. */
+export const Sighting = z.object({ backlog: z.number(), done: z.number(), busyMs: z.number() });
+export type Sighting = z.infer<typeof Sighting>;
+
+export const Forecast = z.object({
+  arrivalsPerSecond: z.number(),
+  /** What one teller gets through. */
+  stepsPerSecond: z.number(),
+  /** At the next tick, if nothing changes. */
+  waitSeconds: z.number(),
+  /** The concurrency that the goal has called for at the last few ticks, newest first. */
+  needs: z.array(z.int()),
+});
+export type Forecast = z.infer<typeof Forecast>;
+
+export const Health = z.object({
+  isDown: z.boolean(),
+  stalledSince: Timestamp.optional(),
+  healthySince: Timestamp.optional(),
+});
+export type Health = z.infer<typeof Health>;
+
+export const LaneDecision = z.object({
+  name: z.string(),
+  concurrency: z.int(),
+  reason: z.string(),
+  health: Health,
+  forecast: Forecast,
+  sighting: Sighting,
+});
+export type LaneDecision = z.infer<typeof LaneDecision>;
+
+/** It is also all that the controller remembers. */
+export const BankDecision = z.object({
+  at: Timestamp,
+  sharedAt: Timestamp,
+  isApplied: z.boolean(),
+  lanes: z.array(LaneDecision),
+});
+export type BankDecision = z.infer<typeof BankDecision>;
+
+/** By bank. */
+export const Decisions = z.record(z.string(), BankDecision);
+export type Decisions = z.infer<typeof Decisions>;
