@@ -4,21 +4,13 @@ import pMap from 'p-map';
 import { CURRENCY, type Lab } from '../cli/lab/lab.ts';
 import { backlog, pause } from '../cli/lab/sabotage.ts';
 import type { TransferView } from '../shared/http/schemas.ts';
-import { treasuryId } from '../shared/ledger/ids.ts';
 import type { Priority } from '../shared/ledger/transfer.ts';
-import { healthOf } from '../shared/operations/health.ts';
 import type { Benchmark } from './finding.ts';
 import { inOwnSandbox } from './own-sandbox.ts';
 import { quantile, rounded } from './statistics.ts';
+import { latencyMsOf, manyAccounts, until, untilAllEnded } from './traffic.ts';
 
 const [BACKLOG, PAYERS, PROBES, BETWEEN_PROBES_MS] = [2000, 100, 40, 100];
-
-export const latencyMsOf = ({ history }: TransferView): number =>
-  Date.parse(String(history.at(-1)?.at)) - Date.parse(String(history[0]?.at));
-
-async function until(isSo: () => Promise<boolean>): Promise<void> {
-  while (!(await isSo())) await sleep(500);
-}
 
 /** Queues the backlog, lets the tellers go, and sends express transfers behind it. Gives their times from accepted to settled. */
 async function probeBehind(
@@ -42,12 +34,7 @@ async function probeBehind(
   const probes: TransferView[] = [];
   for (let position = 0; position < PROBES; position++, await sleep(BETWEEN_PROBES_MS))
     probes.push(await pay(position, 'express'));
-  // The times are the ledger's own, so nothing needs to poll while they are being made.
-  await until(
-    async () =>
-      (await Promise.all([lab.home, lab.away].map(backlog))).every((count) => count === 0) &&
-      (await healthOf(lab.home)).unfinished === 0,
-  );
+  await untilAllEnded(lab);
   return (await lab.ended(probes)).map(latencyMsOf);
 }
 
@@ -57,13 +44,7 @@ async function probeBehind(
  */
 export const lanes: Benchmark = ({ say }) =>
   inOwnSandbox(async (lab) => {
-    const open = (bank: Lab['home']): Promise<string[]> =>
-      pMap(Array(PAYERS), () => lab.account(bank, 'bench'), { concurrency: 4 });
-    const [payers, payees] = [await open(lab.home), await open(lab.away)];
-    await lab.ended(
-      await pMap(payers, (payer) => lab.pay(treasuryId(lab.home.name, CURRENCY), payer, '100'), { concurrency: 4 }),
-    );
-
+    const { payers, payees } = await manyAccounts(lab, PAYERS);
     say('With the backlog on the bulk lanes');
     const apart = quantile(await probeBehind(lab, payers, payees, () => 'bulk'), 0.95);
     say('With the backlog on every lane');

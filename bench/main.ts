@@ -1,13 +1,28 @@
 import { cpus } from 'node:os';
 import { Argument, Command } from 'commander';
 import { table } from '../cli/output.ts';
+import { cachedReads } from './cached-reads.ts';
 import { controller } from './controller.ts';
+import { credits } from './credits/credits.ts';
+import { endToEnd } from './end-to-end.ts';
 import type { Benchmark, Finding } from './finding.ts';
 import { lanes } from './lanes.ts';
 import { paymentFile } from './payment-file.ts';
 import { planner } from './planner.ts';
+import { startUp } from './start-up.ts';
+import { units } from './units.ts';
 
-const BENCHMARKS: Record<string, Benchmark> = { lanes, controller, planner, import: paymentFile };
+const BENCHMARKS: Record<string, Benchmark> = {
+  credits,
+  units,
+  'cached-reads': cachedReads,
+  'start-up': startUp,
+  'end-to-end': endToEnd,
+  lanes,
+  controller,
+  planner,
+  import: paymentFile,
+};
 
 const command = new Command('npm run bench --')
   .addArgument(new Argument('[names...]', 'by default, all').choices(Object.keys(BENCHMARKS)))

@@ -1,10 +1,10 @@
 import { execFileSync } from 'node:child_process';
-import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { connect } from '../cli/deployment.ts';
 import { Lab } from '../cli/lab/lab.ts';
-import { sandboxPath } from '../cli/sandbox/paths.ts';
-import { withUndo } from '../cli/undo.ts';
+import { enterSandbox } from '../cli/sandbox/environment.ts';
+import { enterThrowawayFolder, startBareEmulator } from '../cli/sandbox/throwaway.ts';
+import { type Undo, withUndo } from '../cli/undo.ts';
 import { PROJECT_ROOT } from '../infra/project.ts';
 
 export function runGiro(...args: string[]): string {
@@ -16,13 +16,30 @@ export function runGiro(...args: string[]): string {
   });
 }
 
+/** Ctrl-C does not wait for the work, which has nothing to keep. */
+function inThrowawayFolder<Result>(work: (undo: Undo, interrupted: AbortSignal) => Promise<Result>): Promise<Result> {
+  return withUndo((undo, interrupted) => {
+    enterThrowawayFolder(undo);
+    return new Promise((resolve, reject) => {
+      interrupted.addEventListener('abort', () => reject(interrupted.reason));
+      work(undo, interrupted).then(resolve, reject);
+    });
+  });
+}
+
 /** A fresh sandbox on the bundled emulator, which ends with the work. */
 export function inOwnSandbox<Result>(work: (lab: Lab) => Promise<Result>): Promise<Result> {
-  return withUndo(async (undo, interrupted) => {
-    process.env.GIRO_SANDBOX = `bench-${process.pid}`;
-    undo(async () => rmSync(sandboxPath(), { recursive: true, force: true }));
+  return inThrowawayFolder(async (undo, interrupted) => {
     undo(async () => runGiro('down'));
     runGiro('up', '--detach', '--port', '0');
     return work(await Lab.open(await connect({}), { say: () => undefined, undo, interrupted }));
+  });
+}
+
+/** The same emulator with nothing deployed, for code that runs in this process. */
+export function onBareEmulator<Result>(work: (undo: Undo) => Promise<Result>): Promise<Result> {
+  return inThrowawayFolder(async (undo) => {
+    enterSandbox(await startBareEmulator(undo));
+    return work(undo);
   });
 }

@@ -19,7 +19,7 @@ addLedgerCommands(giro.commandsGroup('Accounts and money:'));
 addPaymentFileCommands(giro);
 addOperationCommands(giro.commandsGroup('Operations:'));
 addDeadLetterCommands(giro);
-addLaneCommands(giro.commandsGroup('Lanes and capacity:'));
+addLaneCommands(giro.commandsGroup('Lanes, capacity and cost:'));
 
 // A reader such as `head` may stop listening. A running sandbox must still clean up after itself.
 process.stdout.on('error', () => process.emit('SIGTERM') || process.exit());

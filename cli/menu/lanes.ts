@@ -73,4 +73,12 @@ export function addLaneCommands(giro: Command): void {
     )
     .option('--cost <number>', 'what one member costs', positiveNumber())
     .action(lazily(() => import('../commands/availability.ts'), 'availability'));
+
+  giro
+    .command('cost')
+    .description(
+      "price a month on AWS, from metered transfers and the stage's templates; it needs no sandbox or account",
+    )
+    .option('--transfers <count>', 'how many the month has', wholeNumber(0, 1e12), 1_000_000)
+    .action(lazily(() => import('../commands/cost.ts'), 'cost'));
 }

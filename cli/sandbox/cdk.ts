@@ -20,10 +20,13 @@ export class SandboxCdk {
   }
 
   synth(context: SandboxContext): Promise<void> {
-    return this.run(
-      ['synth', '--quiet', '--no-lookups', '--context', `sandbox=${JSON.stringify(context)}`, '--output', assembly()],
-      PROJECT_ROOT,
-    );
+    return this.synthWith([`sandbox=${JSON.stringify(context)}`]);
+  }
+
+  /** The templates that a team would deploy. Gives their folder. */
+  async synthForAws(stage?: string): Promise<string> {
+    await this.synthWith(stage === undefined ? [] : [`stage=${stage}`]);
+    return assembly();
   }
 
   bootstrap(): Promise<void> {
@@ -47,6 +50,11 @@ export class SandboxCdk {
 
   destroy(): Promise<void> {
     return this.run(['destroy', '--all', '--app', assembly(), '--force']);
+  }
+
+  private synthWith(context: string[]): Promise<void> {
+    const values = context.flatMap((value) => ['--context', value]);
+    return this.run(['synth', '--quiet', '--no-lookups', ...values, '--output', assembly()], PROJECT_ROOT);
   }
 
   /** By default it runs outside the project, so that a profile or role in `cdk.json` has no say. */

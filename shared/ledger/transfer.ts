@@ -46,7 +46,6 @@ export type DeclineReason = z.infer<typeof DeclineReason>;
 
 /** What travels with a transfer from record to message to record. A higher `attempt` asks for a step again. */
 const Envelope = z.object({ terms: Terms, priority: Priority, attempt: z.int().nonnegative() });
-export type Envelope = z.infer<typeof Envelope>;
 
 /** The saga's state, kept by the payer's bank. */
 export const Transfer = Envelope.extend({

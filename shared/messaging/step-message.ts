@@ -3,11 +3,12 @@ import { Step } from '../ledger/transfer.ts';
 
 /** Raise this when older code would misread a message, and keep reading the earlier formats. */
 const FORMAT = 1;
+const Header = z.object({ format: z.literal(FORMAT) });
 
 /** Reads a step from a message's JSON. */
 export const StepMessage: z.ZodType<Step> = z.preprocess((json, context) => {
-  const header = z.object({ format: z.literal(FORMAT) }).safeParse(json);
-  if (!header.success) context.addIssue({ code: 'custom', path: ['format'], message: `must be ${FORMAT}` });
+  if (!Header.safeParse(json).success)
+    context.addIssue({ code: 'custom', path: ['format'], message: `must be ${FORMAT}` });
   return json;
 }, Step);
 

@@ -3,6 +3,7 @@ import { SendMessageCommand } from '@aws-sdk/client-sqs';
 import { DeleteCommand, PutCommand } from '@aws-sdk/lib-dynamodb';
 import { describe, expect, it } from 'vitest';
 import { subscriberNamed } from '../../cli/deployment.ts';
+import { createTable } from '../../cli/meter/scratch-tables.ts';
 import { tableNamed } from '../../cli/tables.ts';
 import { createSqs } from '../../shared/runtime/sqs.ts';
 import { getTransfer } from '../../shared/store/transfers.ts';
@@ -10,7 +11,7 @@ import { away, deployment, home, operator, signUp, unique } from '../support/cus
 import { giro, giroJson } from '../support/giro.ts';
 import { eventually, expectProblem } from '../support/http-user.ts';
 import { eventsOf } from '../support/report.ts';
-import { allItems, createTable } from '../support/tables.ts';
+import { allItems } from '../support/tables.ts';
 
 const [alice, bob] = [await signUp(), await signUp()];
 const currency = 'ISK';

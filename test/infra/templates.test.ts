@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
+import { LEDGER_SHAPE } from '../../cli/meter/scratch-tables.ts';
 import { ALL_OWN, synthesize } from '../support/synth.ts';
-import { LEDGER_SHAPE } from '../support/tables.ts';
 
 const { stacks, resources: everything, functions, ofType } = synthesize({ webhook: ALL_OWN.webhook });
 // The next audit makes its log again, and the next deploy the site and its secret. Receivers expect a repeated webhook.

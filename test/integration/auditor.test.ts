@@ -1,12 +1,12 @@
 import { DeleteCommand, PutCommand } from '@aws-sdk/lib-dynamodb';
 import { beforeEach, describe, expect, inject, it } from 'vitest';
+import { createTable } from '../../cli/meter/scratch-tables.ts';
 import { enterSandbox } from '../../cli/sandbox/environment.ts';
 import { continueAudit, openFindings } from '../../functions/auditor/auditor.ts';
 import { DAY_MS } from '../../shared/ledger/time.ts';
 import { twoBanks } from '../support/banks.ts';
 import { silentLogger } from '../support/builders.ts';
 import { onNext } from '../support/faults.ts';
-import { createTable } from '../support/tables.ts';
 
 enterSandbox(inject('emulator'));
 

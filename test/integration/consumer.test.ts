@@ -2,12 +2,13 @@
 import { GetCommand } from '@aws-sdk/lib-dynamodb';
 import { beforeEach, describe, expect, inject, it } from 'vitest';
 import * as z from 'zod';
+import { createTable } from '../../cli/meter/scratch-tables.ts';
 import { enterSandbox } from '../../cli/sandbox/environment.ts';
 import { PoisonMessage } from '../../shared/consumer/errors.ts';
 import { idempotentConsumer } from '../../shared/consumer/idempotent-consumer.ts';
 import { fakeClock, NOW, recordingSource, sqsEvent } from '../support/builders.ts';
 import { cancellation, interceptedDynamo, namedError, onNext } from '../support/faults.ts';
-import { allItems, createTable } from '../support/tables.ts';
+import { allItems } from '../support/tables.ts';
 
 enterSandbox(inject('emulator'));
 

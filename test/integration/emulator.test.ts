@@ -7,10 +7,10 @@ import { CreateEventSourceMappingCommand, CreateFunctionCommand, LambdaClient } 
 import { PutCommand } from '@aws-sdk/lib-dynamodb';
 import { strToU8, zipSync } from 'fflate';
 import { expect, inject, it, onTestFinished } from 'vitest';
+import { createTable } from '../../cli/meter/scratch-tables.ts';
 import { enterSandbox } from '../../cli/sandbox/environment.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
 import { eventually } from '../support/http-user.ts';
-import { createTable } from '../support/tables.ts';
 
 enterSandbox(inject('emulator'));
 

@@ -1,5 +1,6 @@
 import { DeleteCommand, PutCommand } from '@aws-sdk/lib-dynamodb';
 import { describe, expect, inject, it } from 'vitest';
+import { createTable } from '../../cli/meter/scratch-tables.ts';
 import { copyBackup, countRecordsToCopy } from '../../cli/restore/backup.ts';
 import { repostAll } from '../../cli/restore/repost.ts';
 import { forgottenTransfers } from '../../cli/restore/witnesses.ts';
@@ -7,7 +8,7 @@ import { enterSandbox } from '../../cli/sandbox/environment.ts';
 import { twoBanks } from '../support/banks.ts';
 import { aStep } from '../support/builders.ts';
 import { emptyReporter, eventsOf } from '../support/report.ts';
-import { allItems, createTable } from '../support/tables.ts';
+import { allItems } from '../support/tables.ts';
 
 enterSandbox(inject('emulator'));
 

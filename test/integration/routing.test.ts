@@ -1,5 +1,6 @@
 import { PutCommand } from '@aws-sdk/lib-dynamodb';
 import { beforeEach, describe, expect, inject, it } from 'vitest';
+import { createTable, TEXT_KEYS } from '../../cli/meter/scratch-tables.ts';
 import { enterSandbox } from '../../cli/sandbox/environment.ts';
 import { tick } from '../../functions/controller/controller.ts';
 import { createTeller } from '../../functions/teller/teller.ts';
@@ -11,7 +12,6 @@ import { systemClock } from '../../shared/runtime/clock.ts';
 import { twoBanks } from '../support/banks.ts';
 import { aStep, fakeClock, LAYOUT, silentLogger as logger, someTerms, sqsEvent } from '../support/builders.ts';
 import { interceptedDynamo, namedError, onNext } from '../support/faults.ts';
-import { createTable, TEXT_KEYS } from '../support/tables.ts';
 
 enterSandbox(inject('emulator'));
 

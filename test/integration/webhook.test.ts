@@ -3,13 +3,13 @@ import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
 import { DynamoDBPersistenceLayer } from '@aws-lambda-powertools/idempotency/dynamodb';
 import { describe, expect, inject, it, onTestFinished, vi } from 'vitest';
+import { createTable } from '../../cli/meter/scratch-tables.ts';
 import { enterSandbox } from '../../cli/sandbox/environment.ts';
 import { listen } from '../../cli/sandbox/ports.ts';
 import { createWebhook } from '../../functions/webhook/webhook.ts';
 import { transferEvent } from '../../shared/events/transfer-event.ts';
 import { createDynamo } from '../../shared/runtime/dynamo.ts';
 import { aTransfer, fakeClock, NOW, recordingSource, silentLogger, someTerms, sqsEvent } from '../support/builders.ts';
-import { createTable } from '../support/tables.ts';
 
 enterSandbox(inject('emulator'));
 const [KEY, NEXT_KEY] = ['a', 'b'].map((letter) => letter.repeat(64));

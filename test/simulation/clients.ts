@@ -1,4 +1,4 @@
-import { apiEvent } from '../support/builders.ts';
+import { apiEvent } from '../../cli/meter/lambda-events.ts';
 import { Violation } from './model.ts';
 import { HOUR_MS } from './weather.ts';
 

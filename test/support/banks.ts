@@ -1,3 +1,5 @@
+import { apiEvent } from '../../cli/meter/lambda-events.ts';
+import { createTable } from '../../cli/meter/scratch-tables.ts';
 import { createApi } from '../../functions/api/api.ts';
 import { createTeller } from '../../functions/teller/teller.ts';
 import { auditAll } from '../../shared/audit/audit.ts';
@@ -7,9 +9,9 @@ import { stepBody } from '../../shared/messaging/step-message.ts';
 import { getAccount } from '../../shared/store/accounts.ts';
 import { readReceipt } from '../../shared/store/records.ts';
 import { getTransfer } from '../../shared/store/transfers.ts';
-import { API_DEFAULTS, apiEvent, fakeClock, recordingSource, silentLogger, sqsEvent } from './builders.ts';
+import { API_DEFAULTS, fakeClock, recordingSource, silentLogger, sqsEvent } from './builders.ts';
 import { interceptedDynamo } from './faults.ts';
-import { allItems, createTable } from './tables.ts';
+import { allItems } from './tables.ts';
 
 /** Two banks' real handlers on the emulator's DynamoDB, with no queue: a test delivers each step by hand. */
 export async function emptyBanks(apiOptions = {}) {

@@ -114,16 +114,3 @@ export const API_DEFAULTS = {
   customerRequestsPerMinute: 1200,
   originSecrets: ['secret', 'older secret'],
 };
-
-export function apiEvent(routeKey, { user = 'alice', operator = false, id, body, headers = {}, query } = {}) {
-  const claims = { sub: user, token_use: 'access', ...(operator && { 'cognito:groups': '[operators]' }) };
-  return {
-    routeKey,
-    rawPath: routeKey.split(' ')[1]?.replace('{id}', id),
-    headers: { 'x-origin-secret': 'secret', ...headers },
-    pathParameters: { id },
-    queryStringParameters: query,
-    body: JSON.stringify(body),
-    requestContext: { authorizer: { jwt: { claims } } },
-  };
-}

@@ -1,26 +1,16 @@
-import { rmSync } from 'node:fs';
-import { startEmulator, waitForEmulator } from '../../cli/sandbox/emulator.ts';
-import { prepareScratch, sandboxPath } from '../../cli/sandbox/paths.ts';
-import { reservePort } from '../../cli/sandbox/ports.ts';
-import { areToolsInstalled, findPython, installTools } from '../../cli/sandbox/tools.ts';
+import { enterThrowawayFolder, startBareEmulator } from '../../cli/sandbox/throwaway.ts';
 
-/** Starts the bundled emulator with nothing deployed, on a free port and in a folder of its own. */
-export async function bareEmulator(options = {}) {
+/** Starts the bundled emulator with nothing deployed, and leaves this process in the sandbox that it was in. */
+export async function bareEmulator(options) {
   const usual = process.env.GIRO_SANDBOX;
-  const port = await reservePort(0);
-  process.env.GIRO_SANDBOX = `emulator-${new URL(port.url).port}`;
-  const folder = sandboxPath();
+  const steps = [];
+  const undo = (step) => steps.unshift(step);
   try {
-    prepareScratch();
-    if (!areToolsInstalled()) await installTools(findPython());
-    port.release();
-    const emulator = startEmulator(port.url, options);
-    await waitForEmulator(port.url);
+    enterThrowawayFolder(undo);
     return {
-      endpoint: port.url,
+      endpoint: await startBareEmulator(undo, options),
       async stop() {
-        await emulator.stop();
-        rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+        for (const step of steps) await step();
       },
     };
   } finally {

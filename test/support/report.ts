@@ -1,7 +1,7 @@
+import { createTable, TEXT_KEYS } from '../../cli/meter/scratch-tables.ts';
 import { createReporter } from '../../functions/reporter/reporter.ts';
 import { transferEvent } from '../../shared/events/transfer-event.ts';
 import { fakeClock, recordingSource, silentLogger, sqsEvent } from './builders.ts';
-import { createTable, TEXT_KEYS } from './tables.ts';
 
 /** The real reporter on a table of its own. */
 export async function emptyReporter(dynamo) {

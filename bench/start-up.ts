@@ -1,0 +1,67 @@
+import { execFileSync } from 'node:child_process';
+import { statSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { build, type Metafile } from 'esbuild';
+import { type DeployedFunction, type Deployment, functionsOf } from '../cli/deployment.ts';
+import { environmentOf } from '../cli/lambda.ts';
+import { childEnvironment } from '../cli/sandbox/environment.ts';
+import { sandboxPath } from '../cli/sandbox/paths.ts';
+import { bundleOptions } from '../infra/bundling.ts';
+import { entryOf, PROJECT_ROOT } from '../infra/project.ts';
+import type { Benchmark, Finding } from './finding.ts';
+import { inOwnSandbox } from './own-sandbox.ts';
+import { median, rounded, spread } from './statistics.ts';
+
+const [ROUNDS, MOST_TIMES] = [21, 1.5];
+const TIME_IMPORT = `const startMs = performance.now();
+await import(process.argv[1]);
+console.log(performance.now() - startMs);
+process.exit();`;
+
+/** Source that only makes the AWS clients that a bundle holds. */
+function onlyClients({ outputs }: Metafile): string {
+  const held = Object.entries(Object.values(outputs)[0]?.inputs ?? {}).filter(
+    ([, { bytesInOutput }]) => bytesInOutput > 0,
+  );
+  const clients = held.flatMap(([path]) => {
+    const [, library, name] = /(@aws-sdk\/client-[\w-]+)\/dist-es\/(\w+Client)\.js$/.exec(path) ?? [];
+    return library ? [`import { ${name} } from '${library}'; export const the${name} = new ${name}();`] : [];
+  });
+  return clients.join('\n');
+}
+
+async function timeStartUp(deployment: Deployment, deployed: DeployedFunction): Promise<Finding> {
+  const [own, plain] = ['own', 'plain'].map((name) => sandboxPath('scratch', `${name}.mjs`)) as [string, string];
+  const options = bundleOptions(entryOf(deployed.kind));
+  const { metafile } = await build({ ...options, outfile: own, metafile: true });
+  const stdin = { contents: onlyClients(metafile), resolveDir: PROJECT_ROOT };
+  await build({ ...options, entryPoints: undefined, stdin, outfile: plain });
+
+  const env = { ...(await environmentOf(deployed)), ...childEnvironment(String(deployment.awsEndpoint)) };
+  function start(file: string): { loadMs: number; processMs: number } {
+    const startMs = performance.now();
+    const args = ['--input-type=module', '--eval', TIME_IMPORT, pathToFileURL(file).href];
+    const printed = execFileSync(process.execPath, args, { env, encoding: 'utf8' });
+    return { loadMs: Number(printed), processMs: performance.now() - startMs };
+  }
+  const rounds = Array.from({ length: ROUNDS }, () => ({ own: start(own), plain: start(plain) }));
+  const typical = (which: 'own' | 'plain', measure: 'loadMs' | 'processMs'): string =>
+    rounded(median(rounds.map((round) => round[which][measure])));
+  const times = rounds.map((round) => round.own.processMs / round.plain.processMs);
+  const kilobytes = (file: string): string => rounded(statSync(file).size / 1024);
+  return {
+    measure: `Start-up of ${deployed.kind}: ${kilobytes(own)} KB, against ${kilobytes(plain)}`,
+    result: `${spread(times)} times: ${typical('own', 'processMs')} ms against ${typical('plain', 'processMs')}; without Node's own, ${typical('own', 'loadMs')} against ${typical('plain', 'loadMs')}`,
+    target: `${MOST_TIMES} times`,
+    isMet: median(times) <= MOST_TIMES,
+  };
+}
+
+/** From a new process to a handler that is ready, as Lambda's init phase is, with the environment that it is deployed with. */
+export const startUp: Benchmark = () =>
+  inOwnSandbox(async ({ deployment }) => {
+    const findings: Finding[] = [];
+    for (const deployed of new Map(functionsOf(deployment).map((each) => [each.kind, each])).values())
+      findings.push(await timeStartUp(deployment, deployed));
+    return findings;
+  });

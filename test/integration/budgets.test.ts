@@ -1,0 +1,56 @@
+import { describe, expect, inject, it } from 'vitest';
+import { repeatedAfterCrash } from '../../bench/credits/crash.ts';
+import { drain } from '../../bench/credits/drain.ts';
+import { effortAsLedgerGrows } from '../../bench/growth.ts';
+import { MeteredRun } from '../../cli/meter/metered-run.ts';
+import { enterSandbox } from '../../cli/sandbox/environment.ts';
+
+enterSandbox(inject('emulator'));
+
+describe('a credit in a full batch', () => {
+  it.each([
+    ['Giro', 10, 2, 4],
+    ['Giro', 1, 0.2, 4],
+    ['peer', 1, 4, 3],
+    ['batching peer', 1, 2.2, 4],
+  ])(
+    'by %s, over %i accounts, takes %d calls and %d write units',
+    async (name, accounts, callsPerCredit, writeUnitsPerCredit) => {
+      expect(await drain(name, 10, accounts)).toMatchObject({ callsPerCredit, writeUnitsPerCredit });
+    },
+  );
+
+  it('is made again by the usual recipe when its consumer dies after the write, and not by Giro', async () => {
+    expect([await repeatedAfterCrash('peer', 3), await repeatedAfterCrash('Giro', 3)]).toEqual([3, 0]);
+  });
+});
+
+describe('a settled transfer', () => {
+  const longest = (bank) => `${bank}-`.padEnd(64, 'x');
+
+  it.each([
+    ['no reference', 12, undefined],
+    ['the longest reference in Latin letters', 12, 'x'.repeat(140)],
+    ['the longest reference in Cyrillic', 12, 'я'.repeat(140)],
+    ['the longest reference in emoji', 16, '😀'.repeat(140)],
+  ])('between the longest ids, with %s, takes %i write units', async (_, units, reference) => {
+    const run = await MeteredRun.start();
+    const [payer, payee] = [longest('north'), longest('south')];
+    for (const id of [payer, payee]) await run.open(id, 'x'.repeat(70));
+    await run.pay('north-treasury-eur', payer, '999999999.99');
+    await run.drain();
+    const { api, teller } = await run.measure(1, () =>
+      run.pay(payer, payee, '999999999.99', reference).then(() => run.drain()),
+    );
+    expect({ calls: [api.tableCalls, teller.tableCalls], units: api.writeUnits + teller.writeUnits }).toEqual({
+      calls: [2, 5],
+      units,
+    });
+  });
+});
+
+it('a transfer and a page take the same calls and read units with ten times the ledger and history', async () => {
+  const [small, large] = await effortAsLedgerGrows();
+  expect(small.transfer).toEqual({ calls: 8, readUnits: 3 });
+  expect(large).toEqual(small);
+});
