@@ -1,12 +1,17 @@
 import { defineConfig } from 'vitest/config';
 import { endpointOfShell } from './cli/sandbox/environment.ts';
+import { SlowestFirst } from './test/support/slowest-first.ts';
 
 // Generous, because they only guard against a hang. No test measures speed.
 const patient = { testTimeout: 240_000, hookTimeout: 240_000 };
 
+// One more than two cores, because much of the time is spent waiting.
+const WORKERS = 3;
+
 export default defineConfig(({ mode }) => ({
   test: {
-    maxWorkers: 2,
+    maxWorkers: WORKERS,
+    sequence: { sequencer: SlowestFirst },
     // CDK's own validation takes seconds for each synthesis. `.ci/run` has it run once, on the AWS templates.
     env: {
       CDK_VALIDATION: 'false',
@@ -42,7 +47,7 @@ export default defineConfig(({ mode }) => ({
         test: {
           name: 'e2e',
           // Each worker needs a sandbox of its own, and a running emulator has room for one.
-          maxWorkers: mode === 'running' || endpointOfShell() ? 1 : 2,
+          maxWorkers: mode === 'running' || endpointOfShell() ? 1 : WORKERS,
           include: ['test/e2e/**/*.test.ts'],
           globalSetup: mode === 'running' ? 'test/support/running-setup.ts' : 'test/support/sandbox-setup.ts',
           ...patient,

@@ -18,15 +18,17 @@ await import(process.argv[1]);
 console.log(performance.now() - startMs);
 process.exit();`;
 
-/** Source that only makes the AWS clients that a bundle holds. */
+/** Source that only makes the AWS clients that a bundle holds. ElastiCache's is iovalkey. */
 function onlyClients({ outputs }: Metafile): string {
   const held = Object.entries(Object.values(outputs)[0]?.inputs ?? {}).filter(
     ([, { bytesInOutput }]) => bytesInOutput > 0,
   );
   const clients = held.flatMap(([path]) => {
+    if (path.endsWith('iovalkey/built/index.js')) return ["import { Cluster } from 'iovalkey'; export { Cluster };"];
     const [, library, name] = /(@aws-sdk\/client-[\w-]+)\/dist-es\/(\w+Client)\.js$/.exec(path) ?? [];
     return library ? [`import { ${name} } from '${library}'; export const the${name} = new ${name}();`] : [];
   });
+  if (clients.length === 0) throw new Error('the bundle has no client that is known here');
   return clients.join('\n');
 }
 

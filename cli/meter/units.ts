@@ -1,4 +1,4 @@
-// How DynamoDB bills, by the rules in its developer guide. The emulators' own figures do not follow them.
+// How DynamoDB bills, by the rules in its developer guide.
 import type { Item } from '../../shared/runtime/dynamo.ts';
 import { OWNER_INDEX, UNFINISHED_INDEX } from '../../shared/store/keys.ts';
 

@@ -1,9 +1,12 @@
-"""Starts the emulator with its two departures from AWS's IAM corrected, so that Giro's policies are tested unedited."""
+"""Starts the emulator with its departures from AWS's IAM corrected, so that Giro's policies are tested unedited."""
 
 import runpy
 from pathlib import Path
 
 from ministack.core import iam_actions, iam_evaluator
+from ministack.services.cloudformation import provisioners
+
+BATCHES = ("sqs:SendMessageBatch", "sqs:ChangeMessageVisibilityBatch", "sns:PublishBatch")
 
 action_of = iam_actions.extract_iam_action
 resolve_key = iam_evaluator._resolve_condition_key
@@ -12,7 +15,7 @@ resolve_key = iam_evaluator._resolve_condition_key
 def action_as_on_aws(*args):
     """AWS has no right of its own for a batch: the single action covers it."""
     action = action_of(*args)
-    return action.removesuffix("Batch") if action in ("sqs:SendMessageBatch", "sns:PublishBatch") else action
+    return action.removesuffix("Batch") if action in BATCHES else action
 
 
 def key_as_on_aws(key, *args):
@@ -20,6 +23,13 @@ def key_as_on_aws(key, *args):
     return "true" if key.lower() == "aws:securetransport" else resolve_key(key, *args)
 
 
+def secret_as_on_aws(*args):
+    """A policy names a secret by its `Ref`, which is its ARN on AWS and only its name here."""
+    _name, attributes = provisioners._sm_secret_create(*args)
+    return attributes["Arn"], attributes
+
+
+provisioners._RESOURCE_HANDLERS["AWS::SecretsManager::Secret"]["create"] = secret_as_on_aws
 iam_actions.extract_iam_action = action_as_on_aws
 iam_evaluator._resolve_condition_key = key_as_on_aws
 runpy.run_path(str(Path(__file__).parents[2] / "cli/sandbox/emulator.py"), run_name="__main__")

@@ -38,8 +38,8 @@ export const MUTANTS = [
   {
     name: 'the batch-send check',
     file: 'shared/messaging/batches.ts',
-    original: 'if (entries.length > 0) throw',
-    mutated: 'if (false) throw',
+    original: 'if (entries.length > 0)',
+    mutated: 'if (false)',
     breaks: ['outbox'],
   },
   {

@@ -112,7 +112,8 @@ async function createWorld(seed, tables, note) {
 async function runToEnd({ chance, weather, scheduler, model, banks, clients, routing, note }) {
   const parts = [clients, ...banks.values()];
   let stormTurnsLeft = chance.between(100, 800);
-  let calmRounds = 0;
+  // By transfer, since a paused API call may store one long after the faults have stopped.
+  const calmRounds = new Map();
   let watchdogAtMs = scheduler.nowMs + OVERDUE_AFTER_MS;
 
   for (let turn = 0; turn < MOST_TURNS; turn++) {
@@ -126,11 +127,10 @@ async function runToEnd({ chance, weather, scheduler, model, banks, clients, rou
 
     const unfinished = model.unfinished();
     if (unfinished.length > 0 && scheduler.nowMs >= watchdogAtMs) {
-      if (stormTurnsLeft < 0 && ++calmRounds > MOST_CALM_ROUNDS) {
-        throw new Violation(
-          'invariant 6',
-          `${unfinished[0].id} stays ${unfinished[0].state} after faults have stopped`,
-        );
+      for (const { id, state } of stormTurnsLeft < 0 ? unfinished : []) {
+        calmRounds.set(id, (calmRounds.get(id) ?? 0) + 1);
+        if (calmRounds.get(id) > MOST_CALM_ROUNDS)
+          throw new Violation('invariant 6', `${id} stays ${state} after faults have stopped`);
       }
       watchdogAtMs = scheduler.nowMs + chance.between(10 * 60_000, HOUR_MS);
       await scheduler.make(() => banks.forEach((bank) => void bank.runWatchdog()));

@@ -1,0 +1,24 @@
+import { build } from 'esbuild';
+import { expect, it } from 'vitest';
+import { bundleOptions } from '../../infra/bundling.ts';
+import { entryOf } from '../../infra/project.ts';
+import { BANK_FUNCTIONS, SHARED_FUNCTIONS } from '../../shared/deployment.ts';
+
+// About 3% above their sizes, which one more AWS client, or all of Zod, would pass.
+const MOST_KILOBYTES = {
+  api: 1600,
+  'operator-api': 1885,
+  relay: 1350,
+  teller: 1320,
+  watchdog: 1345,
+  'cache-writer': 630,
+  auditor: 1305,
+  controller: 1490,
+  reporter: 1305,
+  webhook: 1475,
+};
+
+it.each([...BANK_FUNCTIONS, ...SHARED_FUNCTIONS])('the bundle of %s keeps to its budget', async (kind) => {
+  const { outputFiles } = await build({ ...bundleOptions(entryOf(kind)), write: false });
+  expect(outputFiles[0].contents.length / 1024).toBeLessThanOrEqual(MOST_KILOBYTES[kind]);
+});
