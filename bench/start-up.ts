@@ -12,7 +12,7 @@ import type { Benchmark, Finding } from './finding.ts';
 import { inOwnSandbox } from './own-sandbox.ts';
 import { median, rounded, spread } from './statistics.ts';
 
-const [ROUNDS, MOST_TIMES] = [21, 1.5];
+const [ROUNDS, MOST_TIMES] = [15, 1.5];
 const TIME_IMPORT = `const startMs = performance.now();
 await import(process.argv[1]);
 console.log(performance.now() - startMs);
@@ -40,20 +40,25 @@ async function timeStartUp(deployment: Deployment, deployed: DeployedFunction): 
   await build({ ...options, entryPoints: undefined, stdin, outfile: plain });
 
   const env = { ...(await environmentOf(deployed)), ...childEnvironment(String(deployment.awsEndpoint)) };
-  function start(file: string): { loadMs: number; processMs: number } {
+  function start(file: string, variables: NodeJS.ProcessEnv = env): { loadMs: number; processMs: number } {
     const startMs = performance.now();
     const args = ['--input-type=module', '--eval', TIME_IMPORT, pathToFileURL(file).href];
-    const printed = execFileSync(process.execPath, args, { env, encoding: 'utf8' });
+    const printed = execFileSync(process.execPath, args, { env: variables, encoding: 'utf8' });
     return { loadMs: Number(printed), processMs: performance.now() - startMs };
   }
-  const rounds = Array.from({ length: ROUNDS }, () => ({ own: start(own), plain: start(plain) }));
+  const rounds = Array.from({ length: ROUNDS }, () => ({
+    own: start(own),
+    plain: start(plain),
+    unconnected: env.CACHE_URL && start(own, { ...env, CACHE_URL: undefined }),
+  }));
+  const connecting = rounds.flatMap(({ own, unconnected }) => (unconnected ? own.loadMs - unconnected.loadMs : []));
   const typical = (which: 'own' | 'plain', measure: 'loadMs' | 'processMs'): string =>
     rounded(median(rounds.map((round) => round[which][measure])));
   const times = rounds.map((round) => round.own.processMs / round.plain.processMs);
   const kilobytes = (file: string): string => rounded(statSync(file).size / 1024);
   return {
     measure: `Start-up of ${deployed.kind}: ${kilobytes(own)} KB, against ${kilobytes(plain)}`,
-    result: `${spread(times)} times: ${typical('own', 'processMs')} ms against ${typical('plain', 'processMs')}; without Node's own, ${typical('own', 'loadMs')} against ${typical('plain', 'loadMs')}`,
+    result: `${spread(times)} times: ${typical('own', 'processMs')} ms against ${typical('plain', 'processMs')}; without Node's own, ${typical('own', 'loadMs')} against ${typical('plain', 'loadMs')}${connecting.length > 0 ? `, and ${rounded(median(connecting))} to reach the cache` : ''}`,
     target: `${MOST_TIMES} times`,
     isMet: median(times) <= MOST_TIMES,
   };
