@@ -5,8 +5,7 @@ import { SlowestFirst } from './test/support/slowest-first.ts';
 // Generous, because they only guard against a hang. No test measures speed.
 const patient = { testTimeout: 240_000, hookTimeout: 240_000 };
 
-// One more than two cores, because much of the time is spent waiting.
-const WORKERS = 3;
+const WORKERS = 2;
 
 export default defineConfig(({ mode }) => ({
   test: {

@@ -1,6 +1,9 @@
 import type { App } from 'aws-cdk-lib';
 import { MetricFilter } from 'aws-cdk-lib/aws-logs';
+import { BANK_FUNCTIONS, SHARED_FUNCTIONS } from '../shared/deployment.ts';
+import { bundleFolders } from './bundle-folders.ts';
 import type { CacheAccess } from './constructs/cache-access.ts';
+import { entryOf } from './project.ts';
 import { AlarmsStack } from './stacks/alarms-stack.ts';
 import { ApiStack } from './stacks/api-stack.ts';
 import { CacheStack } from './stacks/cache-stack.ts';
@@ -19,6 +22,7 @@ import type { Settings } from './targets.ts';
 
 /** Adds one stage of Giro to an app. */
 export function addGiro(app: App, settings: Settings): void {
+  bundleFolders(app, [...BANK_FUNCTIONS, ...SHARED_FUNCTIONS].map(entryOf));
   const surroundings = { settings, service: new AlarmsStack(app, settings).service };
   const users = settings.own.issuer ?? new IdentityStack(app, surroundings);
   const ledgers = settings.banks.map((bank) => new LedgerStack(app, { ...surroundings, bank }));

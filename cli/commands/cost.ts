@@ -2,7 +2,7 @@ import { allOrThrow } from '../../shared/runtime/concurrent.ts';
 import { totalOf } from '../cost/bill.ts';
 import { type Estimate, estimate } from '../cost/estimate.ts';
 import { measureTransfers } from '../cost/measure.ts';
-import { Stage } from '../cost/stage.ts';
+import { Templates } from '../cost/templates.ts';
 import { type GlobalOptions, narrator, print, table } from '../output.ts';
 import { SandboxCdk } from '../sandbox/cdk.ts';
 import { enterSandbox } from '../sandbox/environment.ts';
@@ -23,7 +23,7 @@ export async function cost(options: CostOptions): Promise<void> {
     const assembly = new SandboxCdk(endpoint, interrupted).synthForAws(options.stage);
     const measured = measureTransfers(interrupted);
     await allOrThrow<unknown>([assembly, measured]);
-    return estimate(Stage.read(await assembly), await measured, options.transfers);
+    return estimate(Templates.read(await assembly), await measured, options.transfers);
   });
   print(options, result, describe(result));
 }

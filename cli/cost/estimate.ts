@@ -3,7 +3,7 @@ import { type Bill, sumOfBills, totalOf } from './bill.ts';
 import { idleMonth } from './idle.ts';
 import type { Measured } from './measure.ts';
 import { MILLION, PRICE_LIST } from './prices.ts';
-import type { Stage } from './stage.ts';
+import type { Templates } from './templates.ts';
 import { keptForAMonth, ledgerPath, onStepFunctions, withSubscribersAndLogs } from './traffic.ts';
 
 export interface Estimate {
@@ -27,13 +27,13 @@ export interface Estimate {
   assumptions: string[];
 }
 
-export function estimate(stage: Stage, measured: Measured, transfersPerMonth: number): Estimate {
+export function estimate(templates: Templates, measured: Measured, transfersPerMonth: number): Estimate {
   const { batched, unbatched } = measured;
-  const idle = idleMonth(stage);
+  const idle = idleMonth(templates);
   const byService = {
-    ledgerPath: ledgerPath(stage, batched),
-    unbatched: ledgerPath(stage, unbatched),
-    withSubscribersAndLogs: withSubscribersAndLogs(stage, batched),
+    ledgerPath: ledgerPath(templates, batched),
+    unbatched: ledgerPath(templates, unbatched),
+    withSubscribersAndLogs: withSubscribersAndLogs(templates, batched),
     idleMonth: idle.bill,
   };
   const monthOf = (perMillion: Bill): number =>
@@ -43,13 +43,13 @@ export function estimate(stage: Stage, measured: Measured, transfersPerMonth: nu
     usdPerMillionTransfers: totalOf(byService.ledgerPath),
     usdPerMillionUnbatched: totalOf(byService.unbatched),
     usdPerMillionWithSubscribersAndLogs: totalOf(byService.withSubscribersAndLogs),
-    usdPerMillionOnStepFunctions: onStepFunctions(stage, unbatched),
-    usdPerMillionKeptAMonth: keptForAMonth(stage, measured),
+    usdPerMillionOnStepFunctions: onStepFunctions(templates, unbatched),
+    usdPerMillionKeptAMonth: keptForAMonth(templates, measured),
     usdPerIdleMonth: totalOf(idle.bill),
     transfersPerMonth,
     usdPerMonth: {
       least: monthOf(byService.withSubscribersAndLogs),
-      most: monthOf(withSubscribersAndLogs(stage, unbatched)),
+      most: monthOf(withSubscribersAndLogs(templates, unbatched)),
     },
     byService,
     unpriced: idle.unpriced,

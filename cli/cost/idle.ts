@@ -2,7 +2,7 @@ import { NO_USAGE } from '../meter/usage.ts';
 import { ASSUMED } from './assumptions.ts';
 import { type Bill, billOf, billOfLogs, sumOfBills } from './bill.ts';
 import { HOURS_A_MONTH, MILLION, PRICES } from './prices.ts';
-import type { Resource, Stage } from './stage.ts';
+import type { Resource, Templates } from './templates.ts';
 
 const { cloudWatch, waf, valkey, secretsManager, vpc, kms, sqs } = PRICES;
 const MINUTES_A_MONTH = 60 * HOURS_A_MONTH;
@@ -55,7 +55,7 @@ function schedule({ Properties: { ScheduleExpression, Targets }, siblings }: Res
 }
 
 /** A month with no transfer. A resource with no price is named, and never taken to be free. */
-export function idleMonth({ resources }: Stage): { bill: Bill; unpriced: string[] } {
+export function idleMonth({ resources }: Templates): { bill: Bill; unpriced: string[] } {
   const bills = resources.map((resource) =>
     FREE_WHEN_IDLE.some((pattern) => pattern.test(resource.Type)) ? {} : MONTHLY[resource.Type]?.(resource),
   );

@@ -27,10 +27,7 @@ export async function reloadOnSave(deployment: Deployment, say: (line: string) =
     for (const bundle of bundles) if (bundle.mayDependOn(file)) void bundle.reload();
   });
   await new Promise<void>((resolve) => watcher.once('ready', resolve));
-  // The first build goes live too, in case a file was saved during the deploy.
-  await Promise.all(bundles.map((bundle) => bundle.reload()));
-  return async () => {
-    await watcher.close();
-    await Promise.all(bundles.map((bundle) => bundle.close()));
-  };
+  // A file may have been saved during the deploy.
+  await Promise.all(bundles.map((bundle) => bundle.catchUp(performance.timeOrigin)));
+  return () => watcher.close();
 }

@@ -1,6 +1,4 @@
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import { type Duration, Stage } from 'aws-cdk-lib';
+import type { Duration } from 'aws-cdk-lib';
 import { type IMetric, Metric } from 'aws-cdk-lib/aws-cloudwatch';
 import { Rule, Schedule } from 'aws-cdk-lib/aws-events';
 import { LambdaFunction as LambdaTarget } from 'aws-cdk-lib/aws-events-targets';
@@ -8,11 +6,9 @@ import { Role, ServicePrincipal } from 'aws-cdk-lib/aws-iam';
 import { Architecture, Code, Function as LambdaFunction, Runtime } from 'aws-cdk-lib/aws-lambda';
 import { FilterPattern, LogGroup } from 'aws-cdk-lib/aws-logs';
 import { Construct } from 'constructs';
-import { buildSync } from 'esbuild';
 import { CACHE_TROUBLE } from '../../shared/cache/access.ts';
-import { digest } from '../../shared/ledger/ids.ts';
 import type { AlarmKindName } from '../alarm-kinds.ts';
-import { BUNDLE_FILE, bundleOptions } from '../bundling.ts';
+import { bundleFolders } from '../bundle-folders.ts';
 import { type CacheAccess, grantCacheAccess } from './cache-access.ts';
 import { exempt } from './exempt.ts';
 import type { Service } from './service.ts';
@@ -28,9 +24,6 @@ export interface ServiceFunctionProps {
   /** Set for a function that uses a cache. */
   cache?: CacheAccess;
 }
-
-/** By entry. Every bank runs the same code, so each file is bundled once. */
-const bundleFolders = new Map<string, string>();
 
 /** A function with its own log group, role and alarms. The role starts with no right to any data. */
 export class ServiceFunction extends Construct {
@@ -57,7 +50,7 @@ export class ServiceFunction extends Construct {
       runtime: Runtime.NODEJS_24_X,
       architecture: Architecture.ARM_64,
       memorySize: 512,
-      code: Code.fromAsset(this.bundle(resolve(entry))),
+      code: Code.fromAsset(String(bundleFolders(this, [entry])[0])),
       handler: 'index.handler',
       environment: {
         POWERTOOLS_SERVICE_NAME: name,
@@ -113,14 +106,5 @@ export class ServiceFunction extends Construct {
 
   private get functionName(): string {
     return `${this.service.name}-${this.name}`;
-  }
-
-  private bundle(entry: string): string {
-    const earlier = bundleFolders.get(entry);
-    if (earlier !== undefined && existsSync(earlier)) return earlier;
-    const folder = resolve((Stage.of(this) as Stage).outdir, 'bundles', digest([entry]));
-    buildSync({ ...bundleOptions(entry), outfile: join(folder, BUNDLE_FILE) });
-    bundleFolders.set(entry, folder);
-    return folder;
   }
 }

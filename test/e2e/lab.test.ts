@@ -1,17 +1,21 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { expect, it } from 'vitest';
-import '../support/customers.ts';
+import { functionsOf } from '../../cli/deployment.ts';
+import { isPaused } from '../../cli/lambda.ts';
+import { healthOf } from '../../shared/operations/health.ts';
+import { deployment } from '../support/customers.ts';
 import { giro, giroJson } from '../support/giro.ts';
 import { eventually } from '../support/http-user.ts';
 
 const { items } = await giroJson('lab');
 
 async function damage() {
-  const { functions, banks } = await giroJson('status');
   return {
-    paused: functions.filter(({ isPaused }) => isPaused),
-    deadLetters: banks.map(({ deadLetters }) => deadLetters),
+    paused: await Promise.all(functionsOf(deployment).map(isPaused)),
+    deadLetters: (await Promise.all(deployment.banks.map((bank) => healthOf(bank)))).map(
+      ({ deadLetters }) => deadLetters,
+    ),
   };
 }
 const before = await damage();
@@ -33,5 +37,5 @@ it('an interrupted experiment restores what it broke', async () => {
   await once(child, 'close');
   expect(text).not.toContain('It held');
   expect(await damage()).toEqual(before);
-  await eventually(async () => expect((await giroJson('status')).banks[0].unfinished).toBe(0));
+  await eventually(async () => expect((await healthOf(deployment.banks[0])).unfinished).toBe(0));
 });

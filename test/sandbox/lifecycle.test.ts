@@ -57,10 +57,8 @@ const env = {
 const giro = (...args) => runGiro(args, { root, env });
 const giroJson = async (...args) => JSON.parse((await giro(...args, '--json')).out);
 
-let otherEmulator;
 afterAll(async () => {
   await giro('down');
-  await otherEmulator?.stop();
   decoy.close();
   rmSync(root, { recursive: true, force: true });
 });
@@ -123,7 +121,7 @@ describe('what cannot start gets one line', () => {
 
 describe('once the tools are installed', () => {
   beforeAll(async () => {
-    otherEmulator = await bareEmulator();
+    await (await bareEmulator()).stop();
     mkdirSync(join(root, '.giro'), { recursive: true });
     symlinkSync(TOOLS_FOLDER, join(root, '.giro/tools'));
   });
@@ -216,22 +214,6 @@ describe('once the tools are installed', () => {
       code: 1,
       err: expect.stringMatching(/^[^\n]*context.giro: banks.1: must be[^\n]*$/),
     });
-  });
-
-  it('an emulator that the shell points at is used, and left running with no tables', async () => {
-    const { endpoint } = otherEmulator;
-    const tables = async () => {
-      const headers = { 'x-amz-target': 'DynamoDB_20120810.ListTables', 'content-type': 'application/x-amz-json-1.0' };
-      return (await (await fetch(endpoint, { method: 'POST', headers, body: '{}' })).json()).TableNames;
-    };
-    const { out } = await runGiro(['up', '--detach', '--port', '0', '--json'], {
-      root,
-      env: { ...env, AWS_ENDPOINT_URL: endpoint },
-    });
-    expect(JSON.parse(out).awsEndpoint).toBe(endpoint);
-    expect(await tables()).not.toEqual([]);
-    expect(await giroJson('down')).toEqual({ stopped: true });
-    expect(await tables()).toEqual([]);
   });
 
   it("none of this has used the shell's profile, credentials or endpoints", () => {

@@ -1,6 +1,7 @@
 // The real functions under their synthesized policies, on an emulator that enforces IAM.
 import { rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { ListTablesCommand } from '@aws-sdk/client-dynamodb';
 import { LambdaClient, UpdateFunctionCodeCommand } from '@aws-sdk/client-lambda';
 import { PutObjectCommand } from '@aws-sdk/client-s3';
 import { ReceiveMessageCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
@@ -26,7 +27,7 @@ import { createDynamo } from '../../shared/runtime/dynamo.ts';
 import { createSqs } from '../../shared/runtime/sqs.ts';
 import { aStep, someTerms } from '../support/builders.ts';
 import { bareEmulator } from '../support/emulator.ts';
-import { giro, giroJson } from '../support/giro.ts';
+import { giro, giroJson, runGiro } from '../support/giro.ts';
 import { eventually, httpUser } from '../support/http-user.ts';
 
 let emulator, deployment, north, south;
@@ -39,7 +40,8 @@ beforeAll(async () => {
   });
   process.env.GIRO_SANDBOX = `permissions-${process.pid}`;
   // Its demo settles one transfer and refunds another.
-  await giroJson('up', '--detach', '--port', '0', '--endpoint', emulator.endpoint);
+  const up = await runGiro(['up', '--detach', '--port', '0'], { env: { AWS_ENDPOINT_URL: emulator.endpoint } });
+  expect(up.code, up.err).toBe(0);
   deployment = await connect({});
   [north, south] = deployment.banks;
 });
@@ -200,4 +202,14 @@ describe("a function's role is denied", () => {
     const clients = await clientsAs(name);
     expect([await allowedOn(clients, north), await allowedOn(clients, south)]).toEqual([atNorth, atSouth]);
   });
+});
+
+it('the emulator that the shell pointed at was used, and is left running with no tables', async () => {
+  const tables = async () => (await createDynamo().send(new ListTablesCommand())).TableNames;
+  expect([deployment.awsEndpoint, await tables()]).toEqual([
+    emulator.endpoint,
+    expect.arrayContaining([north.tableName]),
+  ]);
+  expect(await giroJson('down')).toEqual({ stopped: true });
+  expect(await tables()).toEqual([]);
 });

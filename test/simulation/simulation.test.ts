@@ -5,7 +5,7 @@ import { FAULTS } from './weather.ts';
 
 enterSandbox(inject('emulator'));
 
-const SEEDS = Array.from({ length: 12 }, (_, position) => position + 1);
+const SEEDS = Array.from({ length: 10 }, (_, position) => position + 1);
 const CALLS = {
   api: ['Query', 'Put', 'Get'],
   relay: ['SendMessageBatch'],

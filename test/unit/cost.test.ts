@@ -1,13 +1,13 @@
 import { describe, expect, it } from 'vitest';
 import { estimate } from '../../cli/cost/estimate.ts';
 import { idleMonth } from '../../cli/cost/idle.ts';
-import { Stage } from '../../cli/cost/stage.ts';
+import { Templates } from '../../cli/cost/templates.ts';
 import { NO_USAGE } from '../../cli/meter/usage.ts';
 
 const resource = (type, Properties = {}) => ({ Type: `AWS::${type}`, Properties });
 const lambda = (name, more) =>
   resource('Lambda::Function', { FunctionName: `giro-dev-${name}`, MemorySize: 1024, ...more });
-const stageOf = (...resources) => new Stage([{ Resources: { ...resources } }]);
+const stageOf = (...resources) => new Templates([{ Resources: { ...resources } }]);
 const cents = (usd) => expect.closeTo(usd, 2);
 
 describe('an idle month', () => {

@@ -11,7 +11,7 @@ export interface Resource {
 }
 
 /** What a stage's templates would make. */
-export class Stage {
+export class Templates {
   readonly resources: Resource[];
 
   constructor(templates: Item[]) {
@@ -24,9 +24,9 @@ export class Stage {
     );
   }
 
-  static read(assembly: string): Stage {
+  static read(assembly: string): Templates {
     const files = readdirSync(assembly).filter((name) => name.endsWith('.template.json'));
-    return new Stage(files.map((name) => JSON.parse(readFileSync(join(assembly, name), 'utf8'))));
+    return new Templates(files.map((name) => JSON.parse(readFileSync(join(assembly, name), 'utf8'))));
   }
 
   has(type: string): boolean {
