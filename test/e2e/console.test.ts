@@ -66,6 +66,8 @@ describe.runIf(executablePath)('in Chromium', () => {
     await page.goto('/');
     await shows(page, 'You have no account yet');
     await type(id, 'eur', HOSTILE);
+    // Money that came before the account was open would be refunded.
+    await page.locator('.figure').waitFor();
     await operator.payAndWait(`${home}-treasury-eur`, { to: id, amount: '1234.5' });
     await page.locator('.figure').getByText('234.50').waitFor();
 
