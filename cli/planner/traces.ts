@@ -52,7 +52,7 @@ export function readTraces(text: string, mark?: DecimalMark): Traces {
     }
   });
   if (rows.length < LEAST_INTERVALS)
-    throw new Failure(`The traces have ${rows.length} intervals, and a plan needs ${LEAST_INTERVALS} or more.`);
+    throw new Failure(`A plan needs ${LEAST_INTERVALS} intervals or more, and the traces have ${rows.length}.`);
 
   const series = columns.map(() => new Float64Array(rows.length));
   for (const [interval, row] of rows.entries())
