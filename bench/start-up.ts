@@ -12,7 +12,7 @@ import type { Benchmark, Finding } from './finding.ts';
 import { inOwnSandbox } from './own-sandbox.ts';
 import { median, rounded, spread } from './statistics.ts';
 
-const [ROUNDS, MOST_TIMES] = [15, 1.5];
+const [ROUNDS, MOST_TIMES] = [21, 1.5];
 const TIME_IMPORT = `const startMs = performance.now();
 await import(process.argv[1]);
 console.log(performance.now() - startMs);

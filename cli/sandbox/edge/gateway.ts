@@ -36,7 +36,7 @@ export async function askGateway(template: Template, invoke: InvokeApi, request:
     body: body.toString('base64'),
     isBase64Encoded: true,
     requestContext: { requestId: randomUUID(), http: { method, path }, authorizer: claims && { jwt: { claims } } },
-  }).catch(() => undefined);
+  }).catch((error) => void console.error(`The gateway could not invoke the function: ${error}`));
   if (result?.statusCode === undefined) return ownAnswer(500, 'Internal Server Error');
   return {
     status: result.statusCode,
