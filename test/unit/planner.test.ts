@@ -118,7 +118,7 @@ describe('traces', () => {
     ['t,a\n1,1\nTotal,1', /^Line 3: .*not a time/],
     ['t,a,a\n', /"a" twice/],
     ['1,2,3\n2,3,4\n', /need a header/],
-    ['t,a\n1,1', /1 intervals/],
+    ['t,a\n1,1', /the traces have 1\./],
   ])('%j are refused', (text, cause) => {
     expect(() => readTraces(text)).toThrow(cause);
   });
