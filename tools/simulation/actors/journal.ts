@@ -55,7 +55,7 @@ export function createJournal(world: World): JournalQueue {
   const published = new Set<string>();
   /** By sequence number: who made each change that no function made. */
   const outsiders = new Map<string, Writer['outsider']>();
-  /** The sequence numbers of the changes that the API made. */
+  /** The sequence numbers of the orders that the API stored. */
   const ordered = new Set<string>();
   const bodies = new Map<Sent, Body>();
   const bodyOf = ({ sent }: Message): Body => bodies.get(sent) as Body;
@@ -171,7 +171,9 @@ export function createJournal(world: World): JournalQueue {
 
   return {
     seeCommit({ writer: { outsider, caller }, changes }) {
-      for (const { sequence } of caller ? changes : []) ordered.add(sequence);
+      // Any other transfer in that commit is the bank's own doing, and was never accepted.
+      const order = changes.find(({ after }) => isTransfer(after));
+      if (caller && order) ordered.add(order.sequence);
       for (const { sequence } of outsider ? changes : []) outsiders.set(sequence, outsider);
     },
     checkRelayed(change) {
