@@ -7,15 +7,22 @@ import { retry } from '../../kit/runtime/retry.ts';
 import type { Account } from '../../ledger/account.ts';
 import { hasReservedName } from '../../ledger/ids.ts';
 import { DamagedAccount } from '../../ledger/store/records.ts';
-import { isRecordOf, leaveLedger, profileOf } from './profile.ts';
+import { isRecordOf, leaveLedger, type ProfileRecord, profileOf } from './profile.ts';
 import { confirmErased, getRecord, replaceRecord, takeOutOfLedger } from './store.ts';
 
 export { isSameOpening, storeOpening } from './opening.ts';
+
+/** Whoever opens the id of a lost account must leave its profile alone, since no restore would bring that back. */
+function refuseForeign(record: ProfileRecord, account: Account): void {
+  if (record.owners && !isRecordOf(record, account) && account.ownerSince === undefined)
+    throw new Problem('forbidden', `${account.id} has an earlier account's profile, which only an operator can erase`);
+}
 
 /** The record is written before the entry, and takes effect without it. */
 export const changeProfile: AccountChange<'changeProfile'> = async ({ caller, account, body }, api) => {
   if (caller.id !== account.owner) throw new Problem('forbidden', "only an account's owner changes its profile");
   const record = await getRecord(api, account.id);
+  refuseForeign(record, account);
   const { name, metadata } = { ...profileOf(account, record), ...body };
   const owners = (isRecordOf(record, account) && record.owners) || [caller.id];
   await replaceRecord(api, account.id, record, { owners, name: name ?? undefined, metadata: metadata ?? undefined });
@@ -34,6 +41,7 @@ export const eraseProfile: Operation<'eraseProfile'> = async ({ caller, params: 
   // An empty record, since with none the name in an older account's entries would count.
   const erased = await retry(api.clock, isLostRace, async () => {
     const record = await getRecord(api, id);
+    if (account && !caller.isOperator) refuseForeign(record, account);
     return record.erasedAt ? record : replaceRecord(api, id, record, { erasedAt: api.clock.now() });
   });
   api.logger.info('profile erased', { account: id, by: caller.id });

@@ -141,6 +141,18 @@ describe.each([
   });
 });
 
+it("keeps a lost account's profile from a stranger who has opened its id", async () => {
+  await ann.open();
+  await stage.settleAll();
+  await loseAccount(ANN);
+  expect((await ann.open({}, MALLORY)).status).toBe(201);
+  const tries = [await ann.change({ name: 'Planted' }, MALLORY), await ann.erase(MALLORY)];
+  expect(tries.map(({ status }) => status)).toEqual([403, 403]);
+  await expectRestored();
+  expect(await ann.profile()).toEqual(PROFILE);
+  expect((await ann.change({ name: 'Anna' })).status).toBe(200);
+});
+
 describe('an opening', () => {
   it('leaves the profile out of the ledger, and so out of its stream, the journal and the events', async () => {
     expect(await ann.open()).toMatchObject({ status: 201, body: PROFILE });
