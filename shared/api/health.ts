@@ -6,6 +6,7 @@ import { isBankStopped } from '../journal/quarantine.ts';
 import { withDeadline } from '../kit/runtime/deadline.ts';
 import type { Table } from '../kit/runtime/dynamo.ts';
 import { entryKey } from '../ledger/store/keys.ts';
+import { tableOfBank } from './lookup.ts';
 import type { ApiOptions, Operation } from './operation.ts';
 
 type Banks = HealthView['banks'];
@@ -24,7 +25,7 @@ export const getHealth: Operation<'getHealth'> = async (_request, api) => {
 
 /** The edge sends this path to the bank's own Region, so it also fails when that Region's API does. */
 export const getBankHealth: Operation<'getBankHealth'> = async ({ params: { id } }, api) => {
-  if (!api.tables.has(id)) throw new Problem('not_found', 'there is no such bank; /v1/banks lists them');
+  tableOfBank(api, id);
   return { status: 200, body: healthOf({ [id]: (await recentLook(api))[id] ?? 'unavailable' }) };
 };
 

@@ -1,3 +1,4 @@
+import { Problem } from '../contract/problems.ts';
 import { isStopped, type Mark, readBesideMarks } from '../journal/quarantine.ts';
 import { allOrThrow, mapConcurrently } from '../kit/runtime/concurrent.ts';
 import type { Table } from '../kit/runtime/dynamo.ts';
@@ -24,6 +25,13 @@ export function tableOf({ tables }: Ledgers, id: string): Table {
       `there is no bank "${bankOf(id)}"; the banks are ${[...tables.keys()].join(', ')}`,
     );
   }
+  return table;
+}
+
+/** For a route that has the bank in its path. */
+export function tableOfBank({ tables }: Pick<Ledgers, 'tables'>, bank: string): Table {
+  const table = tables.get(bank);
+  if (table === undefined) throw new Problem('not_found', 'there is no such bank; /v1/banks lists them');
   return table;
 }
 

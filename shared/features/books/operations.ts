@@ -1,21 +1,15 @@
 import { viewAccount } from '../../api/account-view.ts';
-import type { ApiOptions, Operation } from '../../api/operation.ts';
+import { tableOfBank } from '../../api/lookup.ts';
+import type { Operation } from '../../api/operation.ts';
 import { Problem } from '../../contract/problems.ts';
 import { isBankStopped } from '../../journal/quarantine.ts';
 import { mapConcurrently } from '../../kit/runtime/concurrent.ts';
-import type { Table } from '../../kit/runtime/dynamo.ts';
 import { END_OF_TIME, earliest } from '../../kit/runtime/time.ts';
 import { bankOf } from '../../ledger/bank-of.ts';
 import { DamagedAccount } from '../../ledger/store/records.ts';
 import { accountsPage } from './account-list.ts';
 import { cursorOf } from './cursor.ts';
 import { booksPage } from './trial-balance.ts';
-
-function tableOfBank({ tables }: ApiOptions, bank: string): Table {
-  const table = tables.get(bank);
-  if (table === undefined) throw new Problem('not_found', 'there is no such bank');
-  return table;
-}
 
 export const listBankAccounts: Operation<'listBankAccounts'> = async ({ caller, params: { id: bank }, query }, api) => {
   const { limit, cursor } = query;

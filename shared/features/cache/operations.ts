@@ -1,7 +1,6 @@
-import { findAccount, tableOfAccount } from '../../api/lookup.ts';
+import { findAccount, tableOfAccount, tableOfBank } from '../../api/lookup.ts';
 import type { ApiOptions, Operation } from '../../api/operation.ts';
 import { isElsewhere } from '../../api/other-regions.ts';
-import { Problem } from '../../contract/problems.ts';
 import { ifAvailable } from '../../kit/cache/cache.ts';
 import type { CacheAside } from '../../kit/cache/cache-aside.ts';
 import { allOrThrow } from '../../kit/runtime/concurrent.ts';
@@ -31,7 +30,7 @@ export const getActivity: Operation<'getActivity'> = async ({ query }, { cache, 
 /** The edge has sent it to that bank's Region, whose cache counts only its own banks. */
 export const getActivityAtBank: Operation<'getActivityAtBank'> = async (request, api) => {
   const tables = new Map([...api.tables].filter(([bank]) => !isElsewhere(api, bank)));
-  if (!tables.has(request.params.id)) throw new Problem('not_found', 'there is no such bank');
+  tableOfBank({ tables }, request.params.id);
   return getActivity(request, { ...api, tables });
 };
 
