@@ -82,7 +82,7 @@ function advance(options: TellerOptions, leg: LegTerms): Promise<Outcome<string>
   const { table, clock } = options;
   return retry(clock, isTransientError, async (): Promise<Outcome<string>> => {
     const legs = await getLegs(table, leg, clock);
-    const ids = legs[0]?.state === 'accepted' ? payersOf(leg) : [];
+    const ids = legs.some(({ state }) => state === 'accepted') ? payersOf(leg) : [];
     const payers = new Map(await mapConcurrently(ids, async (id) => [id, await getAccount(table, id)] as const));
     const now = clock.now();
     const command = legs.length > 0 ? orchestrate(payers, legs, now) : undefined;

@@ -122,14 +122,18 @@ export type Command =
 
 const EXPIRED: Ending = { captureAmount: 0n, voidReason: 'expired' };
 
-/** By id. They are needed only while the legs are `accepted`. */
+/** By id. They are needed only while a leg is `accepted`. */
 export type Payers = ReadonlyMap<string, Account | undefined>;
 
 export function orchestrate(payers: Payers, ordered: Leg[], now: Timestamp): Command | undefined {
   const { split, expiresAt } = (ordered[0] as Leg).terms;
   const legs = withoutZeroLegs(ordered);
-  if (ordered.every(({ state }) => state === 'accepted'))
-    return { kind: 'reserve', debits: [...reserve(payers, legs, now), ...rejectZeroLegs(ordered)] };
+  // That is all of them or none, unless a restore has taken one back. It then catches up with the others.
+  const accepted = ordered.filter(({ state }) => state === 'accepted');
+  if (accepted.length > 0) {
+    const debits = reserve(payers, withoutZeroLegs(accepted), now);
+    return { kind: 'reserve', debits: [...debits, ...rejectZeroLegs(accepted)] };
+  }
 
   const undecided = legs.filter(({ state, captureAmount }) => state === 'held' && captureAmount === undefined);
   if (undecided.length === 0 || legs.some(isCaptured)) return undefined;

@@ -290,6 +290,26 @@ describe('a held split', () => {
 });
 
 describe('after damage', () => {
+  it('a leg that was altered just as its money was set aside catches up with the other', async () => {
+    const { id, legs } = (await order()).body;
+    const [leg, { dynamo }] = [stage.north.get(transferKey(legs[1].id)), stage.north];
+    const send = dynamo.send.bind(dynamo);
+    const spy = vi.spyOn(dynamo, 'send').mockImplementation(async (command) => {
+      if (!command.input.TransactItems) return send(command);
+      spy.mockRestore();
+      await stage.put({ ...leg, terms: { ...leg.terms, amount: '1' } });
+      return send(command);
+    });
+    await stage.settleAll();
+    expect((await stage.restore()).outcome).toBe('restored');
+    expect(await Promise.all(legs.map(async (each) => (await stage.transfer(each.id)).state))).toEqual([
+      'debited',
+      'accepted',
+    ]);
+    stage.alarms.length = 0;
+    expect(await outcomeOf(id)).toBe('settled (settled,settled) 40.00+0.00 54.00 6.00');
+  });
+
   it.each([
     ['in part', LEGS, undefined],
     ['in part, across a leg of zero', [LEGS[0], NO_FEE, LEGS[1]], undefined],
