@@ -20,8 +20,8 @@ import { type Decided, judgeRecovered } from './recovered.ts';
 export interface RecoveryRules {
   /** A transfer waits for its payer if one feature says so, and none denies it. */
   rests?(transfer: StoredTransfer): boolean | undefined;
-  /** Whether this write by the API lets its payer's money go. */
-  isPayment?(transfer: StoredTransfer, before?: StoredTransfer): boolean;
+  /** Whether this write lets its payer's money go. */
+  isPayment?(transfer: StoredTransfer, before: StoredTransfer | undefined, writer: Writer): boolean;
   /** Whether a restore may name it as unauthorized, though this model has not seen that. */
   mayBeReported?(transfer: StoredTransfer): boolean;
   /** Whether the account, as it was truly set, may not be debited. */
@@ -107,7 +107,7 @@ export class Recovery implements Model {
     if (!isTransfer(item)) return;
     const earlier = [before].find(isTransfer);
     const { id, from } = item.terms;
-    if (writer.caller && this.rules.some((rules) => rules.isPayment?.(item, earlier))) this.seePayment(id, from);
+    if (this.rules.some((rules) => rules.isPayment?.(item, earlier, writer))) this.seePayment(id, from);
     if (!before) this.orderers.set(`${id} ${item.fingerprint}`, writer.caller?.id);
     if (item.debitedAt && !earlier?.debitedAt && isMended) {
       const [orderer, owner] = [this.orderers.get(`${id} ${item.fingerprint}`), accounts.get(from)?.owner];

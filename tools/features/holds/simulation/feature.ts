@@ -15,7 +15,8 @@ export const holds: SimulatedFeature = {
     },
     recoveryRules: {
       rests: ({ state, decidedAt }) => state === 'held' && !decidedAt,
-      isPayment: ({ decidedAt, captureAmount }, before) => !!decidedAt && !before?.decidedAt && captureAmount !== '0',
+      isPayment: ({ decidedAt, captureAmount }, before, { caller }) =>
+        !!caller && !!decidedAt && !before?.decidedAt && captureAmount !== '0',
     },
   }),
 };
