@@ -1,5 +1,6 @@
 import type { AccountChange } from '../../api/change-account.ts';
 import { tableOf, visibleAccount } from '../../api/lookup.ts';
+import { Conflict } from '../../kit/runtime/dynamo.ts';
 import { dayOf } from '../../kit/runtime/time.ts';
 import { parseAmountOrZero } from '../../ledger/money.ts';
 import { setRules } from './changes.ts';
@@ -22,10 +23,11 @@ export const changeRules: AccountChange<'changeRules'> = async ({ caller, accoun
   // The count begins here. A teller may post while a long day is read, so a second, short read catches up with it.
   const earlier = await readPayments(table, account, { day }, api.clock);
   const current = await visibleAccount(api, caller, account.id);
-  // The account has begun a new day since. The first entry then loses its race, and that day is counted instead.
-  if (todayOf(current, now) !== day) return entry;
+  // After a conflict, the whole change runs again.
+  if (todayOf(current, now) !== day) throw new Conflict(`${account.id} has begun a new day`);
   const since = await readPayments(table, current, { day, after: account.version }, api.clock);
   const counted = withRules(current, { ...current.rules, spent: countOf(day, [...since, ...earlier]) });
-  // If another request has set the same, the first entry loses its race, and the answer is read again.
-  return setRules(caller, counted, asked, now) ?? entry;
+  const change = setRules(caller, counted, asked, now);
+  if (change === undefined) throw new Conflict(`another request has set the same rules for ${account.id}`);
+  return change;
 };
