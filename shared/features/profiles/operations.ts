@@ -13,18 +13,19 @@ import { confirmErased, getRecord, replaceRecord, takeOutOfLedger } from './stor
 export { isSameOpening, storeOpening } from './opening.ts';
 
 /** Whoever opens the id of a lost account must leave its profile alone, since no restore would bring that back. */
-function refuseForeign(record: ProfileRecord, account: Account): void {
-  if (record.owners && !isRecordOf(record, account) && account.ownerSince === undefined)
+function ownersAfterChange(record: ProfileRecord, account: Account): string[] | undefined {
+  if (isRecordOf(record, account)) return record.owners;
+  if (record.owners && account.ownerSince === undefined)
     throw new Problem('forbidden', `${account.id} has an earlier account's profile, which only an operator can erase`);
+  return [String(account.owner)];
 }
 
 /** The record is written before the entry, and takes effect without it. */
 export const changeProfile: AccountChange<'changeProfile'> = async ({ caller, account, body }, api) => {
   if (caller.id !== account.owner) throw new Problem('forbidden', "only an account's owner changes its profile");
   const record = await getRecord(api, account.id);
-  refuseForeign(record, account);
   const { name, metadata } = { ...profileOf(account, record), ...body };
-  const owners = (isRecordOf(record, account) && record.owners) || [caller.id];
+  const owners = ownersAfterChange(record, account) ?? [caller.id];
   await replaceRecord(api, account.id, record, { owners, name: name ?? undefined, metadata: metadata ?? undefined });
   return leaveLedger(account, api.clock.now());
 };
@@ -41,8 +42,9 @@ export const eraseProfile: Operation<'eraseProfile'> = async ({ caller, params: 
   // An empty record, since with none the name in an older account's entries would count.
   const erased = await retry(api.clock, isLostRace, async () => {
     const record = await getRecord(api, id);
-    if (account && !caller.isOperator) refuseForeign(record, account);
-    return record.erasedAt ? record : replaceRecord(api, id, record, { erasedAt: api.clock.now() });
+    const owners = account && !caller.isOperator ? ownersAfterChange(record, account) : undefined;
+    const isDone = record.erasedAt && record.owners === owners;
+    return isDone ? record : replaceRecord(api, id, record, { erasedAt: api.clock.now(), owners });
   });
   api.logger.info('profile erased', { account: id, by: caller.id });
   if (account) await retry(api.clock, isLostRace, () => takeOutOfLedger(api, account));

@@ -9,7 +9,7 @@ export type Profile = Pick<Account, 'name' | 'metadata'>;
 export const ProfileRecord = Account.pick({ name: true, metadata: true }).extend({
   /** Rises with each write. */
   version: z.int().nonnegative(),
-  /** Who may be shown it. A stranger who opens the id of a lost account is not among them. An erasure is for all. */
+  /** For whom it counts. A stranger who opens the id of a lost account is not among them. An operator erases for all. */
   owners: z.array(z.string()).optional(),
   erasedAt: Timestamp.optional(),
 });

@@ -134,23 +134,24 @@ describe.each([
     expect(await ann.profile()).toEqual(PROFILE);
   });
 
+  it.each([
+    ['rename', () => ann.change({ name: 'Planted' }, MALLORY)],
+    ['erase', () => ann.erase(MALLORY)],
+  ])('when it is lost, keeps its profile though a stranger opens it and tries to %s it', async (_, meddle) => {
+    await loseAccount(ANN);
+    expect((await ann.open({}, MALLORY)).status).toBe(201);
+    await meddle();
+    await expectRestored();
+    expect(await ann.profile()).toEqual(PROFILE);
+    expect([(await ann.erase()).status, await ann.profile()]).toEqual([204, {}]);
+    expect(await answers(openedAt)).not.toContain('Secret');
+  });
+
   it('stays erased if the table of profiles loses its records', async () => {
     await ann.erase();
     for (const item of stage.profiles.items()) await stage.remove(item, stage.profiles);
     expect([await ann.profile(), await ann.profile({ query: { at: openedAt } })]).toEqual([{}, {}]);
   });
-});
-
-it("keeps a lost account's profile from a stranger who has opened its id", async () => {
-  await ann.open();
-  await stage.settleAll();
-  await loseAccount(ANN);
-  expect((await ann.open({}, MALLORY)).status).toBe(201);
-  const tries = [await ann.change({ name: 'Planted' }, MALLORY), await ann.erase(MALLORY)];
-  expect(tries.map(({ status }) => status)).toEqual([403, 403]);
-  await expectRestored();
-  expect(await ann.profile()).toEqual(PROFILE);
-  expect((await ann.change({ name: 'Anna' })).status).toBe(200);
 });
 
 describe('an opening', () => {
