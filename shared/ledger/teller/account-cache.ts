@@ -11,7 +11,7 @@ import { readIntactEntry } from '../store/records.ts';
 
 const MOST_ACCOUNTS = 1000;
 // The guessed entry and the next two, so that one deleted entry cannot hide those that follow it.
-// If both are deleted, a teller may write in the gap, which a restore corrects.
+// If both are deleted, a teller decides on an old balance, as it does when an account's last entries are.
 const OFFSETS = [0, 1, 2];
 
 interface Guess {
