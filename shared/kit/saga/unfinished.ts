@@ -29,16 +29,23 @@ export async function* unfinishedPages(
   }
 }
 
-/** The change reaches the stream, and so the record's step is sent again. False if it has moved on or was raised meanwhile. */
+/** The change reaches the stream, and so the record's step is sent again. False if it has changed since it was read. */
 export async function raiseAttempt(table: Table, record: Item, nextDueAt: Timestamp): Promise<boolean> {
-  const { attempt, state } = record;
+  const { attempt, state, dueAt } = record;
   const update = new UpdateCommand({
     TableName: table.name,
     Key: keyIn(record),
     UpdateExpression: 'SET attempt = :next, dueAt = :nextDueAt',
-    ConditionExpression: 'attempt = :seen AND #state = :state AND attribute_exists(dueAt)',
+    // A decision changes only when it is due. To put that back would leave its step unwatched until the old deadline.
+    ConditionExpression: 'attempt = :seen AND #state = :state AND dueAt = :dueAt',
     ExpressionAttributeNames: { '#state': 'state' },
-    ExpressionAttributeValues: { ':seen': attempt, ':state': state, ':next': attempt + 1, ':nextDueAt': nextDueAt },
+    ExpressionAttributeValues: {
+      ':seen': attempt,
+      ':state': state,
+      ':dueAt': dueAt,
+      ':next': attempt + 1,
+      ':nextDueAt': nextDueAt,
+    },
   });
   return (await table.dynamo.send(update).catch(ignoreConditionFailure)) !== undefined;
 }

@@ -1,6 +1,7 @@
 import { beforeEach, describe, expect, it, vi } from 'vitest';
 import { sweep } from '../../../../functions/watchdog/watchdog.ts';
 import { DAY_MS, HOUR_MS } from '../../../../shared/kit/runtime/time.ts';
+import { raiseAttempt } from '../../../../shared/kit/saga/unfinished.ts';
 import { sqsEvent } from '../../../../shared/kit/testing/index.ts';
 import { MemoryStage } from '../../../../shared/kit/testing/stage/stage.ts';
 import { stepAskedBy } from '../../../../shared/ledger/flows.ts';
@@ -255,6 +256,15 @@ describe('a held split', () => {
       };
     });
     expect(codeOf(await capture(id))).toBe(202);
+  });
+
+  it('is watched after its capture, though a slow watchdog had read it while it waited', async () => {
+    const { id, legs } = await held();
+    const waiting = stage.north.get(transferKey(legs[0].id));
+    await capture(id);
+    await raiseAttempt(stage.north, waiting, waiting.dueAt);
+    stage.clock.advance(HOUR_MS);
+    expect((await watchdog()).repeated).toBe(2);
   });
 
   it('is not overdue while it waits, and runs out as a whole', async () => {
