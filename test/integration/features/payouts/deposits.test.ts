@@ -12,7 +12,9 @@ import { getAccount } from '../../../../shared/ledger/store/accounts.ts';
 import { entryKey } from '../../../../shared/ledger/store/keys.ts';
 import { transferItem } from '../../../../shared/ledger/store/saga-records.ts';
 import { putTransferIfAbsent } from '../../../../shared/ledger/store/transfers.ts';
+import { describeDifferences } from '../../../../tools/features/payouts/commands/differences.ts';
 import { providerEdge } from '../../../support/features/payouts/provider-edge.ts';
+import { reconcileCommand } from '../../../support/features/payouts/reconcile-command.ts';
 import { standIn } from '../../../support/features/payouts/stripe.ts';
 import { journaledBanks } from '../../../support/journaled.ts';
 
@@ -315,6 +317,19 @@ describe("unclaimed money that is taken back, beside another payment's", () => {
     expect([await money(BOB, CLEARING), await anHourLater()]).toEqual([['0.00', '70.00'], []]);
   });
 
+  it('is taken once from the holder that `giro reconcile book` names', async () => {
+    await transfer(CLEARING, BOB, '50', OLGA);
+    await stripe.refund(id);
+    await callBack();
+    expect(describeDifferences((await health()).differences, {}).join()).toContain('book ID --holder ACCOUNT');
+    const reconcile = reconcileCommand(edge);
+    await expect(reconcile('book', id)).rejects.toThrow('No open difference of the kind before_binding');
+    await expect(reconcile('book', id, '--holder', 'bob')).rejects.toThrow('"bob" is not an account id.');
+    expect(await reconcile('book', id, '--holder', BOB)).toBe(`${id} is booked.`);
+    await expect(reconcile('book', id, '--holder', SHOP)).rejects.toThrow('No open difference');
+    expect(await money(BOB, CLEARING, SHOP)).toEqual(['0.00', '70.00', '0.00']);
+  });
+
   it('is no difference if the other payment has been paid on under its own id', async () => {
     const other = (await stripe.look()).payments[1].id;
     await transfer(CLEARING, BOB, '70', { key: other, ...OLGA });
@@ -454,6 +469,20 @@ describe('a reconciliation', () => {
     await instruct(missed, { id: missed });
     await instruct(refunded, { id: refund });
     expect([await money(SHOP), await anHourLater()]).toEqual([['57.00'], [open[0]]]);
+  });
+
+  it('books an older payment and its refund once each, by `giro reconcile book`', async () => {
+    const id = await pay();
+    const { id: refund } = await stripe.refund(id, 1000);
+    stage.clock.advance(HOUR_MS);
+    edge.options.binding.since = stage.clock.now();
+    await edge.differences();
+    const reconcile = reconcileCommand(edge);
+    expect(await reconcile('book', id)).toMatch(new RegExp(`^${id} is booked.*before_binding +${refund}`, 's'));
+    expect(await money(SHOP)).toEqual(['50.00']);
+    expect(await reconcile('book', refund)).toBe(`${refund} is booked.`);
+    for (const again of [id, refund]) await expect(reconcile('book', again)).rejects.toThrow('No open difference');
+    expect([await money(SHOP), await anHourLater()]).toEqual([['40.00'], []]);
   });
 
   it("takes an operator's transfer with the payment's id as its key for the deposit", async () => {

@@ -9,6 +9,8 @@ export function describeDifferences(differences: Difference[], options: GlobalOp
     textTable(differences, ['kind', 'id', 'detail']),
     differences.some(({ kind }) => kind === 'before_binding') &&
       `If nobody has booked one by hand: ${commandFor(options, 'reconcile book ID')}`,
+    differences.some(({ kind }) => kind === 'holder_unknown') &&
+      `If one was paid on: ${commandFor(options, 'reconcile book ID --holder ACCOUNT')}`,
     differences.some(({ kind }) => kind !== 'lost_callback') &&
       `To close one as it is: ${commandFor(options, 'reconcile accept ID --note TEXT')}`,
   ];

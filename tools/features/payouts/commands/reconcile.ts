@@ -12,6 +12,7 @@ import { Reconciliation } from '../../../../shared/features/payouts/provider/rec
 import { systemClock } from '../../../../shared/kit/runtime/clock.ts';
 import { Failure } from '../../../../shared/kit/runtime/failure.ts';
 import type { Timestamp } from '../../../../shared/kit/runtime/time.ts';
+import { AccountId } from '../../../../shared/ledger/ids.ts';
 import { invokeDeployed } from '../../../../shared/operations/invoke.ts';
 import { pastTime } from '../../../cli/arguments.ts';
 import { connect } from '../../../cli/connect.ts';
@@ -75,7 +76,9 @@ async function accept(id: string, options: GlobalOptions & { note: string }): Pr
 }
 
 async function book(id: string, options: GlobalOptions & { holder?: string }): Promise<void> {
-  const [deployment, { holder }] = [await connect(options), options];
+  const { holder } = options;
+  if (!AccountId.optional().safeParse(holder).success) throw new Failure(`"${holder}" is not an account id.`);
+  const deployment = await connect(options);
   const table = tableNamed(providerOf(deployment).tableName);
   const kinds = holder ? ['holder_unknown'] : BOOKABLE_KINDS;
   const isIt = (each: Difference): boolean => each.id === id && kinds.includes(each.kind);
