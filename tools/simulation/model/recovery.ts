@@ -138,9 +138,10 @@ export class Recovery implements Model {
     const isStranger = shown !== undefined && shown.owner !== truth.owner;
     const isBarred = debit !== undefined && (isStranger || this.rules.some((rules) => rules.mayOnlyReceive?.(payer)));
     const needsReport = isBarred || (truth.isFrozen && shown?.status === 'open');
-    if (truth.isFrozen || isStranger || isBarred) unauthorized.set(id, unauthorized.get(id) || needsReport);
-    // Money that was only set aside without authority has now been let go with it.
-    else if (debit === undefined && unauthorized.has(id)) unauthorized.set(id, false);
+    // Money that was only set aside without authority is judged anew when its true owner lets it go.
+    const stillNeeds = (debit !== undefined || isStranger) && unauthorized.get(id) === true;
+    if (truth.isFrozen || isStranger || isBarred || unauthorized.has(id))
+      unauthorized.set(id, needsReport || stillNeeds);
   }
 
   private seeProgress({ key, after }: Change): void {

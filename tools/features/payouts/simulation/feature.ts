@@ -21,7 +21,7 @@ export const payouts: SimulatedFeature = {
       rules: debts,
       recoveryRules: {
         rests: ({ terms }) => (terms.destination ? false : undefined),
-        isPayment: ({ intent }, before) => intent?.sends === 1 && !before?.intent?.sends,
+        isPayment: ({ intent }, before) => (intent?.sends ?? 0) > (before?.intent?.sends ?? 0),
         mayBeReported: ({ terms }) => terms.destination !== undefined,
         judgeEnd: judgeRestoredDebts,
       },
