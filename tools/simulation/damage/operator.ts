@@ -67,12 +67,15 @@ export function createOperator(world: World, { recovery, vandal, journal, banks 
       throw ending.error;
     count(ending.how === 'returned' ? `restore ${ending.result.outcome}` : 'killed restore');
     if (ending.how !== 'returned') return;
-    const { outcome, audit } = ending.result;
+    const { outcome, audit, stuckBanks, banks: restored } = ending.result;
     // A relay that dies between two messages of a batch leaves a number unused. Nothing is lost, as the model then checks.
     acceptsGaps ||= outcome === 'gap';
     // Its last look for new damage was at every bank, so it has mended all that has been reported.
     if (outcome === 'restored' && !hasWork() && streams.every((stream) => stream.hasRelayedDamage()))
       damage.mended = damage.done;
+    // As the manual says, for findings at a bank whose damage no stream has shown.
+    const named = outcome === 'findings' && stuckBanks.find((bank) => !restored.includes(bank));
+    if (named) return restore(named);
     demand(!beganInCalm || outcome !== 'findings', 'a restore ends', JSON.stringify(audit?.findings));
   }
 
