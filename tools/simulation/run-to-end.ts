@@ -7,6 +7,8 @@ import type { World } from './world.ts';
 
 // Once faults stop: enough for a busy bank's ten repeats a round, and for a clock that ran an hour fast.
 const MOST_CALM_ROUNDS = 20;
+// A larger backlog has to share those repeats, so a round counts for less.
+const USUAL_BACKLOG = 50;
 const LONGEST_STORM_TURNS = 10_000;
 // Enough for clients to go on asking while a restore waits for a function that has paused for 30 hours.
 const MOST_TURNS = 500_000;
@@ -24,8 +26,9 @@ export async function runToEnd(world: World, banks: Bank[]): Promise<void> {
 
   function judgeProgress(): void {
     if (stormTurnsLeft >= 0 || parts.some((part) => part.excusesDelay?.())) return;
-    for (const { id, state } of model.unfinished().filter(({ restsUntilMs }) => restsUntilMs <= clock.nowMs)) {
-      const rounds = (calmRounds.get(`${id} ${state}`) ?? 0) + 1;
+    const backlog = model.unfinished().filter(({ restsUntilMs }) => restsUntilMs <= clock.nowMs);
+    for (const { id, state } of backlog) {
+      const rounds = (calmRounds.get(`${id} ${state}`) ?? 0) + Math.min(1, USUAL_BACKLOG / backlog.length);
       calmRounds.set(`${id} ${state}`, rounds);
       demand(rounds <= MOST_CALM_ROUNDS, 'invariant 6', `${id} stays ${state} after faults have stopped`);
     }
