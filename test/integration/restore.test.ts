@@ -1,8 +1,10 @@
 import { beforeEach, describe, expect, it, vi } from 'vitest';
 import { lossesAmong } from '../../shared/journal/open-damage.ts';
 import { READ_AHEAD_MS } from '../../shared/journal/quarantine.ts';
+import { raiseAttempt } from '../../shared/kit/saga/unfinished.ts';
 import { namedError } from '../../shared/kit/testing/errors.ts';
 import { sqsEvent } from '../../shared/kit/testing/index.ts';
+import { stepAskedBy } from '../../shared/ledger/flows.ts';
 import { stepBody } from '../../shared/ledger/messaging/step-message.ts';
 import { entryKey, receiptKey, transferKey } from '../../shared/ledger/store/keys.ts';
 import { entryItem, readEntry } from '../../shared/ledger/store/records.ts';
@@ -552,4 +554,20 @@ describe('damage', () => {
       'account_damaged',
     ]);
   });
+});
+
+it('has a reply sent again, though it keeps a history with fewer attempts than the receipt has seen', async () => {
+  const backup = stage.backUp();
+  const debit = () => pay(ALICE, { to: BOB, amount: '2' }, undefined, 1);
+  await pay(ALICE, { to: BOB, amount: '1' });
+  const id = await debit();
+  await stage.rollBack(backup);
+  await debit();
+  for (let count = 0; count < 3; count++)
+    await raiseAttempt(stage.north, stage.north.get(transferKey(id)), stage.clock.now());
+  await stage.deliver(stepAskedBy(await stage.transfer(id)));
+  await stage.relay();
+  stage.steps.splice(0);
+  await expectRestored();
+  expect([(await stage.transfer(id)).state, await balances(ALICE, BOB)]).toEqual(['settled', ['97.00', '3.00']]);
 });

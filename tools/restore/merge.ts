@@ -49,10 +49,13 @@ export function standingTransfer(images: Image[]): Item | undefined {
     item.attempt,
     last,
   ])?.item;
+  if (furthest === undefined) return undefined;
   // A step that moved an altered transfer on carried the alteration along.
-  const sameOrder = images.filter(({ item }) => item.fingerprint === furthest?.fingerprint);
+  const sameOrder = images.filter(({ item }) => item.fingerprint === furthest.fingerprint);
   const ordered = Object.entries(highest(sameOrder, ({ first }) => [-first])?.item ?? {});
-  return furthest && { ...furthest, ...Object.fromEntries(ordered.filter(([name]) => !SET_BY_STEPS.includes(name))) };
+  // A reply is sent again only for a higher attempt than its receipt has seen, which may be a rival's.
+  const attempt = furthest.dueAt ? highest(images, ({ item }) => [item.attempt])?.item.attempt : furthest.attempt;
+  return { ...furthest, ...Object.fromEntries(ordered.filter(([name]) => !SET_BY_STEPS.includes(name))), attempt };
 }
 
 export function standingReceipt(images: Image[]): Item | undefined {
