@@ -75,8 +75,8 @@ export function createOperator(world: World, { recovery, vandal, journal, banks 
       damage.mended = damage.done;
     // As the manual says, for findings at a bank whose damage no stream has shown.
     const named = outcome === 'findings' && stuckBanks.find((bank) => !restored.includes(bank));
-    if (named) return restore(named);
-    demand(!beganInCalm || outcome !== 'findings', 'a restore ends', JSON.stringify(audit?.findings));
+    if (named) restore(named);
+    else demand(!beganInCalm || outcome !== 'findings', 'a restore ends', JSON.stringify(audit?.findings));
   }
 
   function restore(bank: string): void {
