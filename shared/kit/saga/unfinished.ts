@@ -36,7 +36,7 @@ export async function raiseAttempt(table: Table, record: Item, nextDueAt: Timest
     TableName: table.name,
     Key: keyIn(record),
     UpdateExpression: 'SET attempt = :next, dueAt = :nextDueAt',
-    // A decision changes only when it is due. To put that back would leave its step unwatched until the old deadline.
+    // A decision moves `dueAt`, and not the state. Undoing that would leave its step unwatched until the old deadline.
     ConditionExpression: 'attempt = :seen AND #state = :state AND dueAt = :dueAt',
     ExpressionAttributeNames: { '#state': 'state' },
     ExpressionAttributeValues: {
