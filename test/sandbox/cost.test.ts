@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { giroJson } from '../support/giro.ts';
+import { giro, giroJson } from '../support/giro.ts';
 
 it('giro cost needs no sandbox, prices every resource, and meets the targets for a million transfers', async () => {
   const cost = await giroJson('cost', '--transfers', '0', '--stage', 'prod');
@@ -18,4 +18,12 @@ it('giro cost needs no sandbox, prices every resource, and meets the targets for
   expect(cost.usdPerMillionJournaledAndAuditedUnbatched).toBeGreaterThan(cost.usdPerMillionJournaledAndAudited);
   expect(cost.usdPerMillionKeptAMonth.journal).toBeGreaterThan(0);
   expect(cost.usdPerMillionKeptMonth).toBeLessThanOrEqual(2);
+});
+
+it('giro cost refuses a Region, since it has the prices of only one', async () => {
+  expect(await giro('cost', '--region', 'eu-west-1')).toMatchObject({
+    code: 1,
+    out: '',
+    err: expect.stringMatching(/^Leave out --region.*us-east-1/),
+  });
 });

@@ -1,9 +1,11 @@
 import type { Command } from 'commander';
+import { Failure } from '../../../shared/kit/runtime/failure.ts';
 import { totalOf, usd } from '../../cost/bill.ts';
 import { estimate } from '../../cost/estimate.ts';
 import { COST_FEATURES } from '../../cost/features.ts';
 import type { Estimate } from '../../cost/figures.ts';
 import { measureTransfers } from '../../cost/measure.ts';
+import { PRICE_LIST } from '../../cost/prices.ts';
 import { synthesize } from '../../cost/synthesize.ts';
 import { wholeNumber } from '../arguments.ts';
 import { type GlobalOptions, narrator, print, textTable } from '../output.ts';
@@ -20,6 +22,7 @@ export function register(giro: Command): void {
 
 /** `--stage` only chooses settings here. Nothing reaches AWS. */
 async function cost(options: GlobalOptions & { transfers: number }): Promise<void> {
+  if (options.region) throw new Failure(`Leave out --region. This prices the whole stage, at ${PRICE_LIST}.`);
   narrator(options)('Synthesizing the templates, and metering transfers in memory.');
   const traffic = { templates: await synthesize(options.stage), transfersPerMonth: options.transfers };
   const result = await estimate(traffic.templates, await measureTransfers(traffic), options.transfers);
