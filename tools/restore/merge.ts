@@ -59,5 +59,12 @@ export function standingTransfer(images: Image[]): Item | undefined {
 }
 
 export function standingReceipt(images: Image[]): Item | undefined {
-  return highest(images, ({ item, last }) => [item.creditVersion ?? 0, revisionOf(item), item.attempt, last])?.item;
+  return highest(images, ({ item, last }) => [
+    item.creditVersion ?? 0,
+    revisionOf(item),
+    // An earlier restore wrote it with both banks in view, and this one may see only the payee's.
+    Number(item.reason === 'ledger_restored'),
+    item.attempt,
+    last,
+  ])?.item;
 }
