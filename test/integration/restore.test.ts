@@ -571,3 +571,18 @@ it('has a reply sent again, though it keeps a history with fewer attempts than t
   await expectRestored();
   expect([(await stage.transfer(id)).state, await balances(ALICE, BOB)]).toEqual(['settled', ['97.00', '3.00']]);
 });
+
+it("keeps the receipt with which another bank's restore stopped a rival, though it has fewer attempts", async () => {
+  const backup = stage.backUp();
+  const id = await pay(ALICE, { to: CAROL, amount: '1' });
+  await stage.rollBack(backup);
+  await stage.setStatus(BOB, 'frozen');
+  await pay(ALICE, { to: BOB, amount: '1' }, undefined, 1);
+  await raiseAttempt(stage.north, stage.north.get(transferKey(id)), stage.clock.now());
+  await stage.deliver(stepAskedBy(await stage.transfer(id)));
+  await stage.relay();
+  stage.steps.splice(0);
+  await expectRestored('north');
+  expect(await expectRestored('south')).toMatchObject({ repaired: 0 });
+  expect(await balances(ALICE, CAROL, BOB)).toEqual(['99.00', '1.00', '0.00']);
+});
